@@ -1,0 +1,1 @@
+"""Prompt grammars, the search engines, the aligner and its training."""

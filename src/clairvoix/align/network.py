@@ -1,0 +1,54 @@
+"""The aligner's acoustic model: a small time-delay network over HMM states."""
+
+import numpy as np
+import torch
+from torch import nn
+
+from clairvoix.features.mel import BANDS
+from clairvoix.features.normalise import normalise, pad_edges
+from clairvoix.networks import device_of
+
+_FIRST_TAPS = 5
+_DILATIONS = (1, 3, 6)
+CONTEXT = _FIRST_TAPS // 2 + sum(_DILATIONS)
+_CHUNK_FRAMES = 2000
+
+
+class AlignerNetwork(nn.Module):
+    log_priors: torch.Tensor
+
+    def __init__(self, states: int, width: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(_FIRST_TAPS * BANDS, width)
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in _DILATIONS)
+        self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in _DILATIONS)
+        self.output = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, states))
+        self.register_buffer("log_priors", torch.zeros(states))
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        """Logits for all but the `CONTEXT` frames at each end of a batch of stretches."""
+        hidden = self.first(_splice(inputs, _FIRST_TAPS, 1)).relu()
+        for norm, layer, dilation in zip(self.norms, self.layers, _DILATIONS, strict=True):
+            change = layer(_splice(norm(hidden), 3, dilation)).relu()
+            hidden = hidden[:, dilation:-dilation] + change
+        logits: torch.Tensor = self.output(hidden)
+        return logits
+
+    @torch.inference_mode()
+    def log_posteriors(self, log_mel: np.ndarray) -> np.ndarray:
+        inputs = torch.from_numpy(pad_edges(normalise(log_mel), CONTEXT)).to(device_of(self))
+        chunks = [
+            self(inputs[None, first : first + _CHUNK_FRAMES + 2 * CONTEXT])[0].log_softmax(dim=1)
+            for first in range(0, len(log_mel), _CHUNK_FRAMES)
+        ]
+        return torch.cat(chunks).cpu().numpy()
+
+    def likelihoods(self, log_posteriors: np.ndarray) -> np.ndarray:
+        """Log-likelihoods up to a constant per frame, by Bayes' rule."""
+        return log_posteriors - self.log_priors.cpu().numpy()
+
+
+def _splice(frames: torch.Tensor, taps: int, dilation: int) -> torch.Tensor:
+    # One matrix product over spliced frames is faster on a CPU than the same convolution.
+    length = frames.shape[1] - (taps - 1) * dilation
+    return torch.cat([frames[:, tap * dilation :][:, :length] for tap in range(taps)], dim=2)

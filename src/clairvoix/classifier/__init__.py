@@ -1,0 +1,1 @@
+"""The phoneme CNN, its training and its evaluation."""

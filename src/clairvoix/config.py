@@ -1,0 +1,171 @@
+"""Every setting with its default. `docs/config.md` explains them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+
+from clairvoix.data.files import read_text
+from clairvoix.errors import UserError
+from clairvoix.records import build
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One rating's range. `normal` is the end that unimpaired speech gets."""
+
+    low: float
+    high: float
+    normal: Literal["high", "low"] = "high"
+
+    def __post_init__(self) -> None:
+        if self.low >= self.high:
+            raise ValueError("low must be below high")
+
+
+@dataclass(frozen=True)
+class RatingsConfig:
+    overall: dict[str, Scale] = field(default_factory=dict)
+    word: Scale | None = None
+    phone: Scale | None = None
+    population: str = "the rated corpus"
+
+
+@dataclass(frozen=True)
+class AugmentConfig:
+    warp: tuple[float, float] = (0.9, 1.3)
+    stretch: tuple[float, float] = (0.9, 1.5)
+    snr_db: tuple[float, float] = (10.0, 40.0)
+    noise_share: float = 0.5
+    reverb_share: float = 0.3
+
+
+@dataclass(frozen=True)
+class AlignerConfig:
+    width: int = 192
+    flat_start_minutes: float = 45.0
+    flat_start_passes: int = 20
+    epochs: list[float] = field(default_factory=lambda: [1.0, 3.0])
+    learning_rate: float = 0.006
+    augment: AugmentConfig | None = AugmentConfig()
+
+
+@dataclass(frozen=True)
+class GrammarConfig:
+    strict: bool = False
+    correct: float = 1000.0
+    repetition: float = 30.0
+    skip: float = 10.0
+    restart: float = 5.0
+    long_skip: float = 2.0
+    truncation: float = 5.0
+    insertion: float = 5.0
+    substitution: float = 5.0
+    early_end: float = 3.0
+    pause: float = 300.0
+    decay: float = 0.9
+    reach: int = 4
+
+
+@dataclass(frozen=True)
+class SearchConfig:
+    engine: Literal["auto", "k2", "kaldi"] = "auto"
+    beam: float = 15.0
+    acoustic_scale: tuple[float, float] = (0.2, 0.07)
+    unknown_penalty: tuple[float, float] = (2.2, 4.0)
+    accent_misfit: tuple[float, float] = (1.3, 2.5)
+
+
+@dataclass(frozen=True)
+class ValidationConfig:
+    examples: int = 400
+    required_words: list[str] = field(default_factory=list)
+    max_miscues: int | None = None
+    max_clipped_share: float = 0.02
+    min_speech_seconds: float = 0.2
+    min_snr_db: float = 6.0
+
+
+@dataclass(frozen=True)
+class ClassifierConfig:
+    fc1_rank: int | None = 128
+    dropout: float = 0.4
+    optimiser: Literal["shampoo", "sgd"] = "shampoo"
+    schedule: Literal["cosine", "exponential"] = "cosine"
+    learning_rate: float = 0.001
+    weight_decay: float = 0.2
+    label_smoothing: float = 0.1
+    batch_size: int = 384
+    stretch_frames: int = 32
+    epochs: int = 10
+    frames_per_epoch: int = 350_000
+    patience: int | None = None
+    validation_share: float = 0.05
+    reference_frames: int = 82_000
+    augment: AugmentConfig | None = AugmentConfig()
+
+
+@dataclass(frozen=True)
+class NcdConfig:
+    threshold: float = 0.225
+    scale_percentile: float = 99.0
+
+
+@dataclass(frozen=True)
+class AnpsConfig:
+    layers: list[Literal["FC1", "FC2", "FC3"]] = field(default_factory=lambda: ["FC2", "FC3"])
+    min_tokens: int = 5
+
+
+@dataclass(frozen=True)
+class ScoringConfig:
+    folds: int = 5
+    regression_input: Literal["detectors", "logits"] = "detectors"
+    regression_hidden: int = 64
+    regression_steps: int = 1500
+    scorer_hidden: int = 64
+    scorer_steps: int = 800
+
+
+@dataclass(frozen=True)
+class Config:
+    language: str = "en"
+    lexicon: str | None = None
+    seed: int = 0
+    corpus: dict[str, Any] = field(default_factory=dict)
+    ratings: RatingsConfig = RatingsConfig()
+    aligner: AlignerConfig = AlignerConfig()
+    grammar: GrammarConfig = GrammarConfig()
+    search: SearchConfig = SearchConfig()
+    validation: ValidationConfig = ValidationConfig()
+    classifier: ClassifierConfig = ClassifierConfig()
+    ncd: NcdConfig = NcdConfig()
+    anps: AnpsConfig = AnpsConfig()
+    scoring: ScoringConfig = ScoringConfig()
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.safe_load(read_text(path))
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from error
+
+
+def load_config(*paths: Path) -> Config:
+    """The defaults, overridden by each file in turn."""
+    merged: Any = {}
+    config = Config()
+    for path in paths:
+        merged = _merge(merged, read_yaml(path) or {})
+        try:
+            config = build(Config, merged)
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from error
+    return config
+
+
+def _merge(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merge(base.get(key), value) for key, value in changes.items()}

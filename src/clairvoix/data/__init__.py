@@ -1,0 +1,1 @@
+"""Audio, tables, manifests, ratings and safe writes."""

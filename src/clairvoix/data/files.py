@@ -1,0 +1,82 @@
+"""Reading text, and writing files that appear whole or not at all."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clairvoix.errors import UserError
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
+    try:
+        text = path.read_text(encoding=encoding)
+    except UnicodeError as error:
+        name = encoding.removesuffix("-sig").upper()
+        raise UserError(f"{path} is not {name} text; save it as {name}") from error
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
+    return unicodedata.normalize("NFC", text)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path, with the same suffixes, that becomes `path` if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise UserError(f"{path} is not valid JSON: {error}") from error
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, ensure_ascii=False, allow_nan=False, indent=1) + "\n")
+
+
+def read_jsonl(path: Path) -> Iterator[Any]:
+    with path.open(encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
+def write_jsonl(path: Path, values: Iterable[Any]) -> None:
+    with replacing(path) as partial, partial.open("w", encoding="utf-8") as lines:
+        for value in values:
+            lines.write(json.dumps(value, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_arrays(path: Path) -> "dict[str, np.ndarray]":
+    from safetensors import SafetensorError
+    from safetensors.numpy import load_file
+
+    try:
+        return load_file(path)
+    except (SafetensorError, OSError) as error:
+        raise UserError(f"cannot read {path}: {error}") from error
+
+
+def write_arrays(path: Path, arrays: "Mapping[str, np.ndarray]") -> None:
+    from safetensors.numpy import save
+
+    with replacing(path) as partial:
+        # safetensors stores a view's memory as it lies, so each array must be in C order.
+        partial.write_bytes(save({name: array.copy(order="C") for name, array in arrays.items()}))

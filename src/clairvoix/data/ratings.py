@@ -1,0 +1,37 @@
+"""What listeners said of each recording or session."""
+
+from dataclasses import dataclass, field, replace
+
+from clairvoix.config import RatingsConfig, Scale
+
+
+@dataclass(frozen=True)
+class Rating:
+    """One utterance's ratings. A session's rating is given to each of its utterances."""
+
+    overall: dict[str, float] = field(default_factory=dict)
+    words: list[float] | None = None  # One per position of the prompt.
+    phones: list[float] | None = None  # One per phone of the prompt, which must fix its phones.
+    fit: bool | None = None  # Whether the recording is fit to assess, if someone has judged that.
+
+
+def within_scales(rating: Rating, config: RatingsConfig) -> tuple[Rating, list[str]]:
+    """The rating without the values that their scales do not allow, and a message for each."""
+    problems = []
+
+    def allowed(name: str, values: list[float] | None, scale: Scale | None) -> bool:
+        if values is None or scale is None:
+            return False
+        outside = [value for value in values if not scale.low <= value <= scale.high]
+        if outside:
+            problems.append(f"{name} rating {outside[0]:g} is outside {scale.low:g} to {scale.high:g}")
+        return not outside
+
+    overall = rating.overall.items()
+    checked = replace(
+        rating,
+        overall={k: v for k, v in overall if allowed(k, [v], config.overall.get(k))},
+        words=rating.words if allowed("word", rating.words, config.word) else None,
+        phones=rating.phones if allowed("phone", rating.phones, config.phone) else None,
+    )
+    return checked, problems

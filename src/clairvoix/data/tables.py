@@ -1,0 +1,114 @@
+"""Tables as people save them, and tables that are safe to open in a spreadsheet."""
+
+import csv
+import io
+import math
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clairvoix.data.files import read_text, write_text
+from clairvoix.errors import UserError
+
+TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
+_MISSING = {"", "na", "n/a", "nan", "#n/a", "-"}
+_HEADER_WITHIN_ROWS = 20
+csv.field_size_limit(2**24)  # A prompt may be a whole chapter.
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str  # Its file and row number, for messages.
+    cells: dict[str, str]  # By lower-case column name.
+    problem: str | None = None
+
+    def get(self, column: str) -> str:
+        return self.cells.get(column.lower(), "")
+
+    def number(self, column: str) -> float | None:
+        """None for a missing value, which is never zero."""
+        text = self.get(column)
+        if text.lower() in _MISSING:
+            return None
+        try:
+            value = float(text.replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            raise UserError(f"{self.place}: {column} is '{text}', not a number")
+        return value
+
+
+def read_table(path: Path, required: Sequence[str], sheet: str | None = None) -> list[Row]:
+    """The rows below the first one that names every required column."""
+    wanted = {column.lower() for column in required}
+    for lines in _readings(path, sheet):
+        for number, line in enumerate(lines[:_HEADER_WITHIN_ROWS], 1):
+            header = [cell.lower() for cell in line]
+            if wanted <= set(header):
+                for name in {name for name in header if name and header.count(name) > 1}:
+                    raise UserError(f"{path} has two columns named '{name}'")
+                below = enumerate(lines[number:], number + 1)
+                return [_row(f"{path}, row {n}", header, cells) for n, cells in below if any(cells)]
+    raise UserError(f"{path} has no header row with the columns {', '.join(required)}")
+
+
+def write_table(path: Path, rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
+    write_text(path, text.getvalue())
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return round(value, 4)
+    # A spreadsheet would run such text as a formula.
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return f"'{value}"
+    return value
+
+
+def _row(place: str, header: list[str], cells: list[str]) -> Row:
+    problem = None
+    if any(cells[len(header) :]):
+        problem = f"{place} has more cells than the header; put quotes around text with separators"
+    return Row(place, dict(zip(header, cells, strict=False)), problem)
+
+
+def _readings(path: Path, sheet: str | None) -> Iterable[list[list[str]]]:
+    """Each way to see the file as rows of cells: per separator, or per sheet."""
+    if path.suffix.lower() == ".xlsx":
+        yield from _sheets(path, sheet)
+        return
+    text = read_text(path)
+    # In tab-separated files a quotation mark is usually text, and often unmatched.
+    yield [[_unquote(cell.strip()) for cell in line.split("\t")] for line in text.split("\n")]
+    for separator in ";,":
+        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        yield [[cell.strip() for cell in row] for row in rows]
+
+
+def _unquote(cell: str) -> str:
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if quoted else cell
+
+
+def _sheets(path: Path, name: str | None) -> list[list[list[str]]]:
+    import openpyxl
+
+    try:
+        book = openpyxl.load_workbook(path, data_only=True)
+    except (OSError, zipfile.BadZipFile, KeyError) as error:
+        raise UserError(f"cannot read the workbook {path}: {error}") from error
+    sheets = [sheet for sheet in book if name is None or sheet.title.lower() == name.lower()]
+    if not sheets:
+        raise UserError(f"{path} has no sheet '{name}'; it has {', '.join(book.sheetnames)}")
+    return [[[_text(cell) for cell in row] for row in sheet.values] for sheet in sheets]
+
+
+def _text(value: object) -> str:
+    return "" if value is None else unicodedata.normalize("NFC", str(value)).strip()

@@ -1,0 +1,1 @@
+"""Log-mel features, their normalisation and their augmentation."""

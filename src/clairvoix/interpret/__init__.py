@@ -1,0 +1,1 @@
+"""Neurons that detect phonetic features (NCD), and the scores built on them (ANPS)."""

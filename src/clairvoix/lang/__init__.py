@@ -1,0 +1,1 @@
+"""Phone sets, prompts and their pronunciations."""

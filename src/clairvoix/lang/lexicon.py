@@ -1,0 +1,98 @@
+"""Pronunciations: the user's lexicon first, then the language's dictionary, then G2P."""
+
+import functools
+import importlib.util
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from clairvoix.data.files import read_text
+from clairvoix.errors import UserError
+from clairvoix.lang import espeak
+from clairvoix.lang.language import Dictionary, Language
+
+Pronunciation = tuple[str, ...]
+MAX_PRONUNCIATIONS = 8
+
+
+class Lexicon:
+    def __init__(self, language: Language, own_file: Path | None = None) -> None:
+        self.language = language
+        self.own = read_lexicon(own_file, language) if own_file else {}
+        self.guessed: dict[str, list[Pronunciation]] = {}
+        symbols = sorted(language.ipa, key=len, reverse=True)
+        self._ipa_symbol = re.compile("|".join(map(re.escape, symbols)) + "|.")
+
+    def pronounce(self, word: str) -> list[Pronunciation]:
+        if word in self.own:
+            return self.own[word]
+        if self.language.dictionary and (entries := _look_up(word, self.language.dictionary)):
+            return distinct(tuple(map(self.language.phone, phones)) for phones in entries)
+        if word not in self.guessed:
+            self.guessed[word] = self._guess(word)
+        return self.guessed[word]
+
+    def _guess(self, word: str) -> list[Pronunciation]:
+        # eSpeak NG would read out the names of another script's letters.
+        scripts = {_script(letter) for letter in self.language.common_words if letter.isalpha()}
+        if scripts and any(_script(letter) not in scripts for letter in word if letter.isalpha()):
+            raise UserError(f"'{word}' is not written in the alphabet of {self.language.name}")
+        symbols = self._ipa_symbol.findall(espeak.to_ipa(word, self.language.espeak_voice))
+        choices = [self.language.ipa[s].split("|") for s in symbols if s in self.language.ipa]
+        guesses = distinct(tuple(" ".join(parts).split()) for parts in itertools.product(*choices))
+        if not guesses:
+            raise UserError(f"cannot pronounce '{word}'; write it as {word}{{P H O N E S}}")
+        return guesses
+
+
+def distinct(pronunciations: Iterable[Pronunciation]) -> list[Pronunciation]:
+    """The first few different ones. The cap bounds a word with many optional phones."""
+    first = itertools.islice(filter(None, pronunciations), 8 * MAX_PRONUNCIATIONS)
+    return list(dict.fromkeys(first))[:MAX_PRONUNCIATIONS]
+
+
+def read_lexicon(path: Path, language: Language) -> dict[str, list[Pronunciation]]:
+    """A Kaldi lexicon: a word and its phones on each line."""
+    entries: dict[str, list[Pronunciation]] = {}
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        if not line.strip():
+            continue
+        word, *phones = line.split()
+        try:
+            if not phones:
+                raise UserError(f"'{word}' has no phones")
+            pronunciation = tuple(map(language.phone, phones))
+        except UserError as error:
+            raise UserError(f"{path}, line {number}: {error}") from error
+        word = re.sub(r"\(\d+\)$", "", word.lower().replace("’", "'"))
+        entries[word] = distinct([*entries.get(word, []), pronunciation])
+    return entries
+
+
+def format_lexicon(entries: Mapping[str, list[Pronunciation]]) -> str:
+    return "".join(
+        f"{word} {' '.join(phones)}\n" for word in sorted(entries) for phones in entries[word]
+    )
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "?").split()[0]
+
+
+def _look_up(word: str, dictionary: Dictionary) -> list[list[str]]:
+    lines = _dictionary_lines(dictionary)
+    spellings = itertools.chain([word], (f"{word}({n})" for n in itertools.count(2)))
+    found = itertools.takewhile(lines.__contains__, spellings)
+    return [lines[spelling].partition("#")[0].split() for spelling in found]
+
+
+@functools.cache
+def _dictionary_lines(dictionary: Dictionary) -> dict[str, str]:
+    # Lines are parsed only when asked for: parsing all of them takes a second at every start.
+    package = importlib.util.find_spec(dictionary.package)
+    if package is None or package.origin is None:
+        raise UserError(f"the dictionary's package, {dictionary.package}, is not installed")
+    lines = read_text(Path(package.origin).parent / dictionary.file).splitlines()
+    return dict(line.split(" ", 1) for line in lines if " " in line)

@@ -1,0 +1,1 @@
+"""What was read, how fluently, and whether it is fit to assess."""
