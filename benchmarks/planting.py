@@ -71,7 +71,9 @@ class Planter:
         again = set(range(at, min(at + count, len(self.words))))
         signal = self._said_twice(self.words[at].start, self.words[max(again)].end)
         return Planted(
-            signal, self.text, lambda r: len(again & _positions(r, "repetition")) >= 0.8 * len(again)
+            signal,
+            self.text,
+            lambda r: len(again & _positions(r, "repetition")) >= 0.8 * len(again),
         )
 
     def truncation(self) -> Planted:

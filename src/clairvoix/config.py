@@ -1,6 +1,7 @@
 """Every setting with its default. `docs/config.md` explains them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -78,13 +79,19 @@ class SearchConfig:
 
 
 @dataclass(frozen=True)
+class ReadingConfig:
+    keep: Literal["last", "best", "mean"] = "last"
+
+
+@dataclass(frozen=True)
 class ValidationConfig:
-    examples: int = 400
+    training_minutes: float = 30.0
     required_words: list[str] = field(default_factory=list)
     max_miscues: int | None = None
     max_clipped_share: float = 0.02
     min_speech_seconds: float = 0.2
     min_snr_db: float = 6.0
+    min_treble_db: float = -55.0
 
 
 @dataclass(frozen=True)
@@ -93,11 +100,11 @@ class ClassifierConfig:
     dropout: float = 0.4
     optimiser: Literal["shampoo", "sgd"] = "shampoo"
     schedule: Literal["cosine", "exponential"] = "cosine"
-    learning_rate: float = 0.001
-    weight_decay: float = 0.2
+    learning_rate: float = 0.004
+    weight_decay: float = 0.3
     label_smoothing: float = 0.1
-    batch_size: int = 384
-    stretch_frames: int = 32
+    batch_size: int = 640
+    stretch_frames: int = 16
     epochs: int = 10
     frames_per_epoch: int = 350_000
     patience: int | None = None
@@ -138,6 +145,7 @@ class Config:
     aligner: AlignerConfig = AlignerConfig()
     grammar: GrammarConfig = GrammarConfig()
     search: SearchConfig = SearchConfig()
+    reading: ReadingConfig = ReadingConfig()
     validation: ValidationConfig = ValidationConfig()
     classifier: ClassifierConfig = ClassifierConfig()
     ncd: NcdConfig = NcdConfig()
@@ -154,15 +162,30 @@ def read_yaml(path: Path) -> Any:
 
 def load_config(*paths: Path) -> Config:
     """The defaults, overridden by each file in turn."""
-    merged: Any = {}
     config = Config()
     for path in paths:
-        merged = _merge(merged, read_yaml(path) or {})
-        try:
-            config = build(Config, merged)
-        except UserError as error:
-            raise UserError(f"{path}: {error}") from error
+        config = override_config(config, path, vars(config))
     return config
+
+
+def override_config(config: Config, path: Path, sections: Collection[str]) -> Config:
+    """`config` with a YAML file's settings, which must lie within `sections`."""
+    changes = read_yaml(path) or {}
+    try:
+        if not isinstance(changes, dict):
+            raise UserError("the file must hold lines of the form 'key: value'")
+        for key in {
+            "lexicon",
+            "language",
+        } & changes.keys():  # A file is named from the config's folder.
+            if isinstance(changes[key], str) and (path.parent / changes[key]).is_file():
+                changes[key] = str((path.parent / changes[key]).resolve())
+        changed = build(Config, _merge(asdict(config), changes))
+        for key in changes.keys() - sections:
+            raise UserError(f"'{key}' is fixed by training; you can set {', '.join(sections)}")
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+    return changed
 
 
 def _merge(base: Any, changes: Any) -> Any:

@@ -21,6 +21,15 @@ def device_of(network: nn.Module) -> torch.device:
     return next(network.parameters()).device
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Training runs in bfloat16 where the hardware has it. Emulated, it is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.get_device_capability(device)[0] >= 8
+    else:
+        native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    return torch.autocast(device.type if native else "cpu", torch.bfloat16, enabled=native)
+
+
 def save_weights(network: nn.Module, path: Path) -> None:
     """Parameters go in half precision. Buffers hold statistics, whose range needs more."""
     arrays = {name: value.cpu().numpy() for name, value in network.state_dict().items()}

@@ -5,11 +5,13 @@ from typing import Any
 
 import torch
 
+from clairvoix.networks import mixed_precision
+
 _MOMENTUM = 0.9
 _STATISTICS_DECAY = 0.95
 _DAMPING = 1e-2
 _UPDATE_SIZE = 0.25  # About the size of Adam's steps, so that learning rates carry over.
-_STATISTICS_EVERY, _REFRESH_EVERY = 4, 40
+_STATISTICS_EVERY, _REFRESH_EVERY = 4, 80
 
 
 class Shampoo(torch.optim.Optimizer):
@@ -38,16 +40,21 @@ class Shampoo(torch.optim.Optimizer):
         if not state:
             inputs = gradient.shape[1]
             state.update(
-                step=0, momentum=torch.zeros_like(gradient), moments=gradient.new_zeros(inputs, inputs)
+                step=0,
+                momentum=torch.zeros_like(gradient),
+                moments=gradient.new_zeros(inputs, inputs),
             )
         step, state["step"] = state["step"], state["step"] + 1
         momentum = state["momentum"].mul_(_MOMENTUM).add_(gradient)
         early = step < _REFRESH_EVERY  # The statistics are still changing fast.
         if early or step % _STATISTICS_EVERY == 0:
-            state["moments"].addmm_(gradient.T, gradient, beta=_STATISTICS_DECAY)
-        if step % (_REFRESH_EVERY // 4 if early else _REFRESH_EVERY) == 0:
+            with mixed_precision(gradient.device):
+                state["moments"].mul_(_STATISTICS_DECAY).add_(gradient.T @ gradient)
+        if step % (_REFRESH_EVERY // 8 if early else _REFRESH_EVERY) == 0:
             state["whitener"] = _inverse_root(state["moments"])
-        return gradient.add(momentum, alpha=_MOMENTUM) @ state["whitener"]  # type: ignore[no-any-return]
+        with mixed_precision(gradient.device):
+            whitened: torch.Tensor = gradient.add(momentum, alpha=_MOMENTUM) @ state["whitener"]
+        return whitened.float()
 
 
 def _inverse_root(moments: torch.Tensor) -> torch.Tensor:

@@ -39,6 +39,8 @@ def _convert(kind: Any, value: Any, key: str) -> Any:
             _convert(arguments[0], name, key): _convert(arguments[1], item, f"{key}.{name}")
             for name, item in value.items()
         }
+    if hasattr(kind, "_fields") and isinstance(value, list):  # JSON has a named tuple as a list.
+        return kind(*value)
     if dataclasses.is_dataclass(kind) and isinstance(value, dict):
         return _convert_fields(kind, value, f"{key}." if key else "")
     expected = "a mapping" if dataclasses.is_dataclass(kind) else kind.__name__

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from clairvoix.lang.prompt import Prompt
 class Alignment:
     segments: list[Segment]  # Empty if there is no prompt, or no path through a strict grammar.
     speech: np.ndarray  # Per frame, whether it sounds like speech, whatever the prompt says.
+    measures: dict[str, float] = field(default_factory=dict)  # For the validator.
 
 
 class _Task(NamedTuple):
@@ -56,7 +57,9 @@ class Aligner:
             # Settings keen enough to find a fluent reader's slips would bury an accent in false
             # ones. So a reading whose words fit badly is searched again, more tolerantly.
             tasks = {i: task._replace(accent=self._accent(found[i])) for i, task in tasks.items()}
-            found |= self._search({i: task for i, task in tasks.items() if task.accent}, self.grammar)
+            found |= self._search(
+                {i: task for i, task in tasks.items() if task.accent}, self.grammar
+            )
             found = {i: self._fill_gaps(found[i], task) for i, task in tasks.items()}
         return [Alignment(found.get(i, []), h.posteriors[:, 0] < 0.5) for i, h in enumerate(heard)]
 
@@ -79,7 +82,9 @@ class Aligner:
             )
             for task in tasks.values()
         ]
-        paths = search_widening(self.engine, [graph for graph, _ in compiled], scores, self.config.beam)
+        paths = search_widening(
+            self.engine, [graph for graph, _ in compiled], scores, self.config.beam
+        )
         return {
             index: read_segments(path, labels, tasks[index].heard) if path else []
             for index, path, (_, labels) in zip(tasks, paths, compiled, strict=True)
@@ -95,7 +100,8 @@ class Aligner:
         """A badly pronounced word is not a missing word: it is aligned to what stands in its place."""
         gaps = dict(enumerate(find_gaps(segments, task.prompt)))
         parts = {
-            n: _Task(task.heard.within(gap.frames), task.prompt[gap.positions]) for n, gap in gaps.items()
+            n: _Task(task.heard.within(gap.frames), task.prompt[gap.positions])
+            for n, gap in gaps.items()
         }
         found = self._search(parts, replace(self.grammar, strict=True))
         for n in reversed(gaps):

@@ -65,8 +65,13 @@ class Mixtures:
 
     def _joint(self, frames: torch.Tensor, states: slice) -> torch.Tensor:
         """Log joint probabilities up to a constant: frames by components by states."""
-        means, variances = self.means[states].transpose(0, 1), self.variances[states].transpose(0, 1)
+        means, variances = (
+            self.means[states].transpose(0, 1),
+            self.variances[states].transpose(0, 1),
+        )
         weights = torch.cat([means / variances, -0.5 / variances], dim=2).flatten(0, 1)
-        bias = self.log_weights[states].T - 0.5 * (means**2 / variances + variances.log()).sum(dim=2)
+        bias = self.log_weights[states].T - 0.5 * (means**2 / variances + variances.log()).sum(
+            dim=2
+        )
         joint = torch.addmm(bias.flatten(), torch.cat([frames, frames**2], dim=1), weights.T)
         return joint.view(len(frames), *bias.shape)

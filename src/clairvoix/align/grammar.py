@@ -34,7 +34,9 @@ def make_grammar(words: int, config: GrammarConfig) -> Grammar:
     kinds = [_correct, _pause]
     if not config.strict:
         kinds += [_repetitions, _skips, _stumbles, _insertion, _hub_entry]
-    moves = [move for state in range(words + 1) for kind in kinds for move in kind(state, words, config)]
+    moves = [
+        move for state in range(words + 1) for kind in kinds for move in kind(state, words, config)
+    ]
     finals = {words: config.correct}
     if not config.strict and config.early_end > 0:
         finals |= dict.fromkeys(range(words), config.early_end)

@@ -92,7 +92,9 @@ class _Builder:
     def _spell(self, move: Move, phones: Pronunciation) -> tuple[int, int, int]:
         steps = []
         for index, phone in enumerate(phones):
-            first, *rest = self.columns.of_phone(self.phone_ids[phone], move.sound == "substitution")
+            first, *rest = self.columns.of_phone(
+                self.phone_ids[phone], move.sound == "substitution"
+            )
             steps.append((first, self._label(move, phone, index == 0)))
             steps += [(column, CONTINUES) for column in rest]
         return self._chain(steps, move.target)

@@ -69,7 +69,10 @@ def find_gaps(segments: list[Segment], prompt: Prompt) -> Iterator[Gap]:
         unknown = [i for i in range(before + 1, after) if segments[i].label.sound == "insertion"]
         if missing and unknown and read.isdisjoint(missing):
             phones = sum(len(prompt[position].pronunciations[0]) for position in missing)
-            if sum(segments[i].end - segments[i].start for i in unknown) >= _FAST_PHONE_FRAMES * phones:
+            if (
+                sum(segments[i].end - segments[i].start for i in unknown)
+                >= _FAST_PHONE_FRAMES * phones
+            ):
                 read.update(missing)
                 yield Gap(
                     slice(missing.start, missing.stop),
@@ -84,7 +87,9 @@ def fill_gap(segments: list[Segment], gap: Gap, forced: list[Segment]) -> list[S
     def moved(segment: Segment) -> Segment:
         label, shift = segment.label, gap.frames.start
         if label.position is not None:
-            label = label._replace(sound="substitution", position=label.position + gap.positions.start)
+            label = label._replace(
+                sound="substitution", position=label.position + gap.positions.start
+            )
         return replace(segment, label=label, start=segment.start + shift, end=segment.end + shift)
 
     if not forced:

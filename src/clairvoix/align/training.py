@@ -27,7 +27,7 @@ from clairvoix.features.stream import (
 )
 from clairvoix.lang.language import Language
 from clairvoix.lang.prompt import Prompt
-from clairvoix.networks import best_device, take_step, warm_cosine
+from clairvoix.networks import best_device, mixed_precision, take_step, warm_cosine
 from clairvoix.optimiser import Shampoo
 
 log = logging.getLogger(__name__)
@@ -106,7 +106,9 @@ def train_aligner(
     for done, epochs in enumerate(config.aligner.epochs):
         states = forced.align(len(corpus), by_network if done else by_mixtures, _BEAM)
         log.info("aligned %d of %d utterances", len(states), len(corpus))
-        examples = [LabelledFrames(corpus[i].log_mel, s.astype(np.int16)) for i, s in states.items()]
+        examples = [
+            LabelledFrames(corpus[i].log_mel, s.astype(np.int16)) for i, s in states.items()
+        ]
         _fit(network, examples, epochs, config.aligner, rng)
     return network
 
@@ -167,8 +169,10 @@ def _fit(
     batches = _batches(examples, config, rng)
     for step in range(steps):
         inputs, targets = (torch.from_numpy(array).to(best_device()) for array in next(batches))
+        with mixed_precision(inputs.device):
+            logits = network(inputs).flatten(0, 1)
         loss = torch.nn.functional.cross_entropy(
-            network(inputs).flatten(0, 1), targets.flatten(), ignore_index=UNLABELLED
+            logits.float(), targets.flatten(), ignore_index=UNLABELLED
         )
         take_step(optimiser, loss, config.learning_rate * warm_cosine(step / steps))
         if step % 500 == 0 or step == steps - 1:

@@ -59,8 +59,7 @@ class PhoneCnn(nn.Module):
         for name, layer in (("FC1", self.fc1), ("FC2", self.fc2), ("FC3", self.fc3)):
             hidden = layers[name] = layer(hidden).relu()
             if self.training and self.dropout:
-                # Twice as fast on a CPU as the Bernoulli draws of nn.Dropout.
-                hidden = hidden * torch.rand_like(hidden).ge_(self.dropout).div_(1 - self.dropout)
+                hidden = _drop(hidden, self.dropout)
         return layers | {"logits": self.output(hidden)}
 
     def respond(
@@ -79,3 +78,11 @@ class PhoneCnn(nn.Module):
                 layers = self(stretch[None], windows[None])
                 hidden = torch.cat([layers[name] for name in DETECTOR_LAYERS], dim=1)
             yield chunk, layers["logits"].cpu().numpy(), hidden.cpu().numpy()
+
+
+def _drop(hidden: torch.Tensor, share: float) -> torch.Tensor:
+    """Dropout from a random byte per unit: on a CPU, nn.Dropout's draws cost as much as the layer."""
+    draws = torch.empty(len(hidden), UNITS // 8, dtype=torch.int64, device=hidden.device)
+    threshold = round(256 * share)
+    kept = draws.random_(-(2**63), None).view(torch.uint8) >= threshold
+    return hidden * kept.to(hidden.dtype).mul_(256 / (256 - threshold))

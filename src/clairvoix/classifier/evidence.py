@@ -1,5 +1,6 @@
 """One pass of the CNN over a sitting, boiled down to what the later stages need."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -37,7 +38,7 @@ class SittingEvidence:
 def phone_labels(reading: Reading, language: Language) -> np.ndarray:
     """Each frame's phone within the kept words, and `UNLABELLED` outside them."""
     labels = np.full(reading.frames, UNLABELLED, dtype=np.int16)
-    for word in reading.kept:
+    for word in itertools.chain.from_iterable(reading.scored_attempts):
         for phone in word.phones:
             labels[phone.frames] = language.phone_ids[phone.phone]
     return labels
@@ -58,7 +59,9 @@ def balanced_accuracy(confusions: np.ndarray) -> float | None:
     """The mean recall of the classes produced. A frame taken for silence counts as wrong."""
     totals = confusions.sum(axis=1)
     produced = totals > 0
-    return float(np.mean(confusions.diagonal()[produced] / totals[produced])) if totals.any() else None
+    return (
+        float(np.mean(confusions.diagonal()[produced] / totals[produced])) if totals.any() else None
+    )
 
 
 def class_medians(activations: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
@@ -87,9 +90,11 @@ class Listener:
         self._confusions: list[np.ndarray] = []
         self._samples: list[tuple[np.ndarray, np.ndarray]] = []
         classes = [class_labels(phone_labels(reading, language), language) for reading in readings]
-        sampled = np.split(_sample(np.concatenate(classes)), np.cumsum([len(c) for c in classes])[:-1])
+        ends = np.cumsum([len(own) for own in classes], dtype=int)
+        sampled = np.split(_sample(np.concatenate([np.empty(0, int), *classes])), ends)[:-1]
         self.utterances = [
-            self._listen(cnn, *parts) for parts in zip(log_mels, readings, classes, sampled, strict=True)
+            self._listen(cnn, *parts)
+            for parts in zip(log_mels, readings, classes, sampled, strict=True)
         ]
 
     def summarise(self, chosen: Sequence[int]) -> SittingEvidence:
@@ -150,9 +155,15 @@ def _sample(classes: np.ndarray) -> np.ndarray:
 def _phone_means(logits: np.ndarray, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
     shifted = logits - logits.max(axis=1, keepdims=True)
     log_posteriors = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-    stretches = [log_posteriors[phone.frames] for word in reading.kept for phone in word.phones]
+    stretches = [
+        np.concatenate([log_posteriors[phone.frames] for phone in tries])
+        for attempts in reading.scored_attempts
+        for tries in zip(*(word.phones for word in attempts), strict=True)
+    ]
     shape = (len(stretches), logits.shape[1])
     return (
-        np.array([np.exp(stretch).mean(axis=0) for stretch in stretches], np.float32).reshape(shape),
+        np.array([np.exp(stretch).mean(axis=0) for stretch in stretches], np.float32).reshape(
+            shape
+        ),
         np.array([stretch.mean(axis=0) for stretch in stretches], np.float32).reshape(shape),
     )

@@ -11,7 +11,7 @@ import torch
 from clairvoix.classifier.cnn import CONTEXT, PhoneCnn
 from clairvoix.config import AugmentConfig, ClassifierConfig
 from clairvoix.features.stream import UNLABELLED, LabelledFrames, cut_stretches, training_pools
-from clairvoix.networks import best_device, take_step, warm_cosine
+from clairvoix.networks import best_device, mixed_precision, take_step, warm_cosine
 from clairvoix.optimiser import Shampoo
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,8 @@ def train_cnn(
         cnn.train()
         for step in range(steps):
             stretches, windows, targets = next(batches)
-            logits = cnn(stretches, windows)["logits"] + offsets
+            with mixed_precision(stretches.device):
+                logits = cnn(stretches, windows)["logits"] + offsets
             loss = torch.nn.functional.cross_entropy(
                 logits, targets, label_smoothing=config.label_smoothing
             )
@@ -82,7 +83,9 @@ def _learning_rate(epochs_done: float, config: ClassifierConfig) -> float:
 
 @torch.inference_mode()
 def _validate(cnn: PhoneCnn, batches: Iterable[Batch], offsets: torch.Tensor) -> float:
-    results = [(cnn(stretches, windows)["logits"], targets) for stretches, windows, targets in batches]
+    results = [
+        (cnn(stretches, windows)["logits"], targets) for stretches, windows, targets in batches
+    ]
     logits, targets = map(torch.cat, zip(*results, strict=True))
     loss = torch.nn.functional.cross_entropy(logits + offsets, targets).item()
     accuracy = (logits.argmax(dim=1) == targets).float().mean().item()
@@ -115,5 +118,7 @@ def _batches(
             marks = (np.arange(per_stretch) + rng.random((stretches, 1))) / per_stretch
             windows = (running[:, None, :] <= (marks * running[:, -1:])[:, :, None]).sum(axis=2)
             drawn = np.take_along_axis(targets, windows, axis=1).ravel()
-            first, second, third = (torch.from_numpy(a).to(best_device()) for a in (batch, windows, drawn))
+            first, second, third = (
+                torch.from_numpy(a).to(best_device()) for a in (batch, windows, drawn)
+            )
             yield first, second, third

@@ -1,1 +1,1 @@
-"""Thin commands over the library."""
+"""The `clairvoix` command. Commands import what they need when they run, so help is instant."""

@@ -114,7 +114,9 @@ def _decode_with_av(path: Path) -> tuple[np.ndarray, int]:
         with path.open("rb") as file, av.open(file, "r") as container:
             _refuse_if_too_long(path, (container.duration or 0) / av.time_base)
             to_float = av.AudioResampler(format="fltp")
-            frames = [out for frame in container.decode(audio=0) for out in to_float.resample(frame)]
+            frames = [
+                out for frame in container.decode(audio=0) for out in to_float.resample(frame)
+            ]
     except (av.FFmpegError, OSError, IndexError) as error:
         raise UserError(f"{path} is not readable audio: {error}") from error
     if not frames:

@@ -39,7 +39,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
 def read_json(path: Path) -> Any:
@@ -49,8 +49,13 @@ def read_json(path: Path) -> Any:
         raise UserError(f"{path} is not valid JSON: {error}") from error
 
 
-def write_json(path: Path, value: Any) -> None:
-    write_text(path, json.dumps(value, ensure_ascii=False, allow_nan=False, indent=1) + "\n")
+def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
+    write_text(path, _as_json(value, indent) + "\n")
+
+
+def _as_json(value: Any, indent: int | None = None) -> str:
+    """A dataclass is written as its fields."""
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent, default=vars)
 
 
 def read_jsonl(path: Path) -> Iterator[Any]:
@@ -59,9 +64,10 @@ def read_jsonl(path: Path) -> Iterator[Any]:
 
 
 def write_jsonl(path: Path, values: Iterable[Any]) -> None:
-    with replacing(path) as partial, partial.open("w", encoding="utf-8") as lines:
+    # A file's name need not be valid text; escaped, it is still valid JSON.
+    with replacing(path) as partial, partial.open("w", -1, "utf-8", "backslashreplace") as lines:
         for value in values:
-            lines.write(json.dumps(value, ensure_ascii=False, allow_nan=False) + "\n")
+            lines.write(_as_json(value) + "\n")
 
 
 def read_arrays(path: Path) -> "dict[str, np.ndarray]":

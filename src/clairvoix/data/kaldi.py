@@ -28,7 +28,9 @@ def read_kaldi_dir(folder: Path) -> list[Utterance]:
     for name in sorted({*(segments or files), *texts}):
         utterance = Utterance(name, "", speakers.get(name, name), texts.get(name))
         try:
-            recording, start, duration = _segment(segments.get(name, "")) if segments else (name, 0, None)
+            recording, start, duration = (
+                _segment(segments.get(name, "")) if segments else (name, 0, None)
+            )
             file = _audio_file(folder, files.get(recording, ""))
             utterances.append(replace(utterance, file=file, start=start, duration=duration))
         except UserError as error:

@@ -34,10 +34,16 @@ def to_cut(utterance: Utterance) -> Any:
         channel=channel,
         text=utterance.text,
         speaker=utterance.speaker,
-        custom={"session": utterance.session, "task": utterance.task, "held_out": utterance.held_out},
+        custom={
+            "session": utterance.session,
+            "task": utterance.task,
+            "held_out": utterance.held_out,
+        },
     )
     kind = MultiCut if isinstance(channel, list) else MonoCut
-    return kind(utterance.id, utterance.start, duration, channel, [supervision], recording=recording)
+    return kind(
+        utterance.id, utterance.start, duration, channel, [supervision], recording=recording
+    )
 
 
 def write_cuts(path: Path, cuts: Iterable[Any]) -> None:

@@ -1,5 +1,6 @@
 """An output folder that remembers what we wrote in it, so a rerun replaces that and nothing else."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,8 +18,11 @@ def written_in(folder: Path) -> set[Path]:
 
 def check_free(folder: Path, names: Iterable[str]) -> None:
     """Refuses before any work if writing these would overwrite a file of the user's."""
-    if folder.exists() and not folder.is_dir():
-        raise UserError(f"{folder} is a file; the output must be a folder")
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise UserError(f"{nearest} is a file; the output must be a folder")
+    if not os.access(nearest, os.W_OK):
+        raise UserError(f"cannot write in {nearest}")
     ours = written_in(folder)
     for path in (folder / name for name in names):
         if path.exists() and path not in ours:

@@ -14,6 +14,10 @@ class Rating:
     phones: list[float] | None = None  # One per phone of the prompt, which must fix its phones.
     fit: bool | None = None  # Whether the recording is fit to assess, if someone has judged that.
 
+    @property
+    def any_score(self) -> bool:
+        return bool(self.overall or self.words or self.phones)
+
 
 def within_scales(rating: Rating, config: RatingsConfig) -> tuple[Rating, list[str]]:
     """The rating without the values that their scales do not allow, and a message for each."""
@@ -24,7 +28,9 @@ def within_scales(rating: Rating, config: RatingsConfig) -> tuple[Rating, list[s
             return False
         outside = [value for value in values if not scale.low <= value <= scale.high]
         if outside:
-            problems.append(f"{name} rating {outside[0]:g} is outside {scale.low:g} to {scale.high:g}")
+            problems.append(
+                f"{name} rating {outside[0]:g} is outside {scale.low:g} to {scale.high:g}"
+            )
         return not outside
 
     overall = rating.overall.items()

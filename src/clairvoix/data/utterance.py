@@ -1,7 +1,10 @@
 """One recording to process, and what may be wrong with it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Sitting(NamedTuple):
@@ -29,3 +32,12 @@ class Utterance:
     @property
     def sitting(self) -> Sitting:
         return Sitting(self.speaker, self.session, self.task)
+
+
+def by_sitting(
+    items: Iterable[Item], utterance_of: Callable[[Item], Utterance]
+) -> dict[Sitting, list[Item]]:
+    groups: dict[Sitting, list[Item]] = {}
+    for item in items:
+        groups.setdefault(utterance_of(item).sitting, []).append(item)
+    return groups

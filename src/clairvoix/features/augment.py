@@ -7,11 +7,9 @@ import numpy as np
 from scipy.signal import lfilter
 
 from clairvoix.config import AugmentConfig
-from clairvoix.features.mel import BANDS, FRAME_RATE, HIGHEST_HZ, LOWEST_HZ
+from clairvoix.features.mel import BAND_HZ, BAND_MELS, BANDS, FRAME_RATE
 from clairvoix.features.normalise import DECIBEL, active_frames
 
-_BAND_MELS = np.linspace(np.log1p(LOWEST_HZ / 700), np.log1p(HIGHEST_HZ / 700), BANDS + 2)[1:-1]
-_BAND_HZ = 700 * np.expm1(_BAND_MELS)
 # A wide band averages more spectral bins, so noise fluctuates less in it.
 _NOISE_SPREAD = np.linspace(0.9, 0.35, BANDS, dtype=np.float32)
 
@@ -32,7 +30,7 @@ def augment(
 
 def warp(log_mel: np.ndarray, factor: float) -> np.ndarray:
     """Multiplies every frequency by `factor`; above 1, as a shorter vocal tract does."""
-    sources = np.interp(np.log1p(_BAND_HZ / factor / 700), _BAND_MELS, np.arange(BANDS))
+    sources = np.interp(np.log1p(BAND_HZ / factor / 700), BAND_MELS, np.arange(BANDS))
     return _interpolate(log_mel.T, sources).T
 
 

@@ -11,6 +11,8 @@ from clairvoix.data.audio import SAMPLE_RATE
 FRAME_RATE = 100
 BANDS = 40
 LOWEST_HZ, HIGHEST_HZ = 20.0, 7600.0
+BAND_MELS = np.linspace(np.log1p(LOWEST_HZ / 700), np.log1p(HIGHEST_HZ / 700), BANDS + 2)[1:-1]
+BAND_HZ = 700 * np.expm1(BAND_MELS)
 _HOP = SAMPLE_RATE // FRAME_RATE
 _CHUNK_FRAMES = 3000
 

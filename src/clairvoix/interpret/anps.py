@@ -60,7 +60,9 @@ def local_anps(
     if not detectors.neurons:
         return LocalAnps(None, tokens, "no neuron detects it")
     if tokens < min_tokens:
-        return LocalAnps(None, tokens, f"only {tokens} of its phones were read; it needs {min_tokens}")
+        return LocalAnps(
+            None, tokens, f"only {tokens} of its phones were read; it needs {min_tokens}"
+        )
     cells = np.ix_(shared, detectors.neurons)
     # Both are scaled as the reference was. The speaker's own maxima would hide a deficit.
     scales = reference.scales[detectors.neurons]

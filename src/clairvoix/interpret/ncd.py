@@ -25,7 +25,10 @@ def neuron_scales(activations: np.ndarray, percentile: float) -> np.ndarray:
     """What to divide each neuron by, from frames by neurons. A dead neuron gets infinity."""
     blocks = np.array_split(activations, max(1, activations.shape[1] // 128), axis=1)
     scales = np.concatenate(
-        [np.percentile(block.T.astype(np.float32, order="C"), percentile, axis=1) for block in blocks]
+        [
+            np.percentile(block.T.astype(np.float32, order="C"), percentile, axis=1)
+            for block in blocks
+        ]
     )
     return np.where(scales > 0, scales, np.inf).astype(np.float32)
 

@@ -18,9 +18,10 @@ MAX_PRONUNCIATIONS = 8
 
 
 class Lexicon:
-    def __init__(self, language: Language, own_file: Path | None = None) -> None:
+    def __init__(self, language: Language, *own_files: Path) -> None:
+        """A word in a later file replaces the same word in an earlier one."""
         self.language = language
-        self.own = read_lexicon(own_file, language) if own_file else {}
+        self.own = {w: p for path in own_files for w, p in read_lexicon(path, language).items()}
         self.guessed: dict[str, list[Pronunciation]] = {}
         symbols = sorted(language.ipa, key=len, reverse=True)
         self._ipa_symbol = re.compile("|".join(map(re.escape, symbols)) + "|.")

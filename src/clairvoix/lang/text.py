@@ -83,4 +83,6 @@ def _spell(digits: str, language: Language, form: str = "cardinal") -> str:
     try:
         return " ".join(re.findall(_WORD, num2words(value, lang=language.code, to=form)))
     except NotImplementedError as error:
-        raise UserError(f"write '{digits}' in words: {language.name} numbers are unknown") from error
+        raise UserError(
+            f"write '{digits}' in words: {language.name} numbers are unknown"
+        ) from error

@@ -39,7 +39,9 @@ def measure_prosody(samples: np.ndarray, reading: Reading) -> Prosody:
     voiced = np.concatenate(f0)
     # Praat reads a sample as pascals, and gives decibels above 20 micropascals.
     decibels = np.concatenate(intensity) + 20 * np.log10(2e-5)
-    return Prosody(_median(voiced), _spread(12 * np.log2(voiced)), _median(decibels), _spread(decibels))
+    return Prosody(
+        _median(voiced), _spread(12 * np.log2(voiced)), _median(decibels), _spread(decibels)
+    )
 
 
 def _median(values: np.ndarray) -> float | None:

@@ -13,7 +13,7 @@ from clairvoix.features.normalise import active_frames, frame_power
 from clairvoix.lang.prompt import Prompt
 
 Miscue = Literal["repetition", "truncation", "substitution", "insertion"]
-Keep = Literal["last", "best"]
+Keep = Literal["last", "best", "mean"]
 _MIN_EVENT_FRAMES = 8
 
 
@@ -74,6 +74,7 @@ class Reading:
     words: list[Word]
     skipped: list[SkippedWord]
     events: list[Event]
+    averaged: bool = False  # Whether a kept word is scored together with its other attempts.
 
     @property
     def kept(self) -> list[Word]:
@@ -84,6 +85,18 @@ class Reading:
         """The prompt's words in order, each as it was kept or skipped."""
         entries: list[Word | SkippedWord] = [*self.kept, *self.skipped]
         return sorted(entries, key=lambda entry: entry.position or 0)
+
+    @property
+    def scored_attempts(self) -> list[list[Word]]:
+        """For each kept word, the attempts that its scores come from."""
+        if not self.averaged:
+            return [[word] for word in self.kept]
+        alike: dict[object, list[Word]] = {}
+        keys = [(word.position, *(p.phone for p in word.phones)) for word in self.words]
+        for key, word in zip(keys, self.words, strict=True):
+            if word.kept or word.miscue in (None, "repetition"):
+                alike.setdefault(key, []).append(word)
+        return [alike[key] for key, word in zip(keys, self.words, strict=True) if word.kept]
 
     @property
     def speech_mask(self) -> np.ndarray:
@@ -104,7 +117,7 @@ def make_reading(
         if position not in kept
     ]
     events = _events(words, alignment.speech, log_mel)
-    return Reading(len(log_mel), spans(alignment.speech), words, skipped, events)
+    return Reading(len(log_mel), spans(alignment.speech), words, skipped, events, keep == "mean")
 
 
 def spans(mask: np.ndarray) -> list[tuple[int, int]]:
@@ -127,7 +140,13 @@ def _attempts(segments: list[Segment]) -> list[list[Segment]]:
 def _word(segments: list[Segment], prompt: Prompt) -> Word:
     sound, position, *_ = segments[0].label
     phones = [
-        Phone(s.label.phone, s.start / FRAME_RATE, s.end / FRAME_RATE, round(s.confidence, 3), round(s.fit, 2))
+        Phone(
+            s.label.phone,
+            s.start / FRAME_RATE,
+            s.end / FRAME_RATE,
+            round(s.confidence, 3),
+            round(s.fit, 2),
+        )
         for s in segments
         if s.label.phone
     ]

@@ -1,1 +1,1 @@
-"""The stages of a recipe: they read a work folder, call the library and write back."""
+"""The stages of a recipe, over a work folder. The scripts in `steps/` launch them."""

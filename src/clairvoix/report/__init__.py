@@ -1,1 +1,1 @@
-"""What people and programs read: tables, TextGrids and pages."""
+"""What a run writes: JSON lines, tables, alignments and the HTML report."""

@@ -41,6 +41,13 @@ class Predictor(nn.Module):
         self.scorer = Scorer(phones, ratings, config.scoring)
         self.register_buffer("learnt", torch.zeros(2 + 2 * ratings, dtype=torch.bool))
 
+    @property
+    def score_names(self) -> list[str]:
+        names = [
+            prefix + name for prefix in ("", REGRESSION_PREFIX) for name in self.scales.overall
+        ]
+        return [name for name, known in zip(names, self.learnt[2:], strict=True) if known]
+
     def fit(self, examples: Sequence[Example], config: Config) -> None:
         spoken = [example for example in examples if len(example.blocks)]
         if not spoken:
@@ -48,18 +55,27 @@ class Predictor(nn.Module):
         ratings = len(self.scales.overall)
         overall = np.array([self._overall_targets(example.rating) for example in spoken])
         blocks = [example.blocks for example in spoken]
-        fit_regression(self.regression, blocks, overall, _numbered(spoken), config.scoring.regression_steps)
+        fit_regression(
+            self.regression, blocks, overall, _numbered(spoken), config.scoring.regression_steps
+        )
         self.learnt[2 + ratings :] = torch.from_numpy(~np.isnan(overall).all(axis=0))
         prompted = [example for example in examples if example.facts]
         facts = [example.facts for example in prompted if example.facts]
         if facts:
             targets = [self._targets(e.rating, f) for e, f in zip(prompted, facts, strict=True)]
-            fit_scorer(self.scorer, facts, targets, _numbered(prompted), config.scoring.scorer_steps)
-            missing = [[np.isnan(t.phones).all(), np.isnan(t.words).all(), *np.isnan(t.overall)] for t in targets]
+            fit_scorer(
+                self.scorer, facts, targets, _numbered(prompted), config.scoring.scorer_steps
+            )
+            missing = [
+                [np.isnan(t.phones).all(), np.isnan(t.words).all(), *np.isnan(t.overall)]
+                for t in targets
+            ]
             self.learnt[: 2 + ratings] = torch.from_numpy(~np.all(missing, axis=0))
         self.eval()
 
-    def score(self, reading: Reading, blocks: np.ndarray, facts: PhoneFacts | None) -> dict[str, float]:
+    def score(
+        self, reading: Reading, blocks: np.ndarray, facts: PhoneFacts | None
+    ) -> dict[str, float]:
         """Writes the word and phone scores into the reading, and returns the overall ones."""
         phones_learnt, words_learnt, *learnt = self.learnt.tolist()
         names = list(self.scales.overall)
@@ -71,7 +87,9 @@ class Predictor(nn.Module):
             phone_scores = iter(levels.phones)
             for entry, word_score in zip(reading.by_position, levels.words, strict=True):
                 missed = isinstance(entry, SkippedWord)
-                entry.score = _scaled(word_score, self.scales.word if words_learnt else None, missed)
+                entry.score = _scaled(
+                    word_score, self.scales.word if words_learnt else None, missed
+                )
                 for phone in entry.phones:
                     scale = self.scales.phone if phones_learnt else None
                     phone.score = _scaled(next(phone_scores), scale, missed)
@@ -82,11 +100,15 @@ class Predictor(nn.Module):
 
     def _named(self, prefix: str, values: np.ndarray, learnt: list[bool]) -> dict[str, float]:
         rows = zip(self.scales.overall.items(), values, learnt, strict=True)
-        return {prefix + name: from_unit(value, scale) for (name, scale), value, known in rows if known}
+        return {
+            prefix + name: from_unit(value, scale) for (name, scale), value, known in rows if known
+        }
 
     def _overall_targets(self, rating: Rating) -> np.ndarray:
         scales = self.scales.overall.items()
-        return np.array([to_unit(rating.overall.get(name), scale) for name, scale in scales], np.float32)
+        return np.array(
+            [to_unit(rating.overall.get(name), scale) for name, scale in scales], np.float32
+        )
 
     def _targets(self, rating: Rating, facts: PhoneFacts) -> Levels:
         return Levels(

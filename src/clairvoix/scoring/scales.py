@@ -39,7 +39,9 @@ class Standardiser(nn.Module):
         self.mean.copy_(rows.mean(dim=0))
         deviation = rows.std(dim=0, unbiased=False)
         # An input that hardly varied in training must not explode when it later does.
-        self.deviation.copy_(deviation.clamp_min(0.25 * float(deviation.median()) + 1e-6))
+        # One that never varied has taught the network nothing, and is ignored.
+        floored = deviation.clamp_min(0.25 * float(deviation.median()) + 1e-6)
+        self.deviation.copy_(floored.masked_fill(deviation < 1e-6, torch.inf))
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         return ((rows - self.mean) / self.deviation).clamp(-6, 6)

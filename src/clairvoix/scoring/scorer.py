@@ -36,7 +36,9 @@ class Scorer(nn.Module):
         self.identity = nn.Embedding(phones, hidden)
         nn.init.normal_(self.identity.weight, std=0.1)
         self.alone = nn.Linear(OWN_VALUES + phones, hidden)
-        self.in_context = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(3 * hidden, hidden), nn.ReLU())
+        self.in_context = nn.Sequential(
+            nn.Dropout(_DROPOUT), nn.Linear(3 * hidden, hidden), nn.ReLU()
+        )
         self.phone_head = nn.Linear(hidden, 1)
         self.word_head = nn.Linear(hidden, 1)
         self.overall_head = nn.Linear(hidden, ratings)
@@ -45,11 +47,15 @@ class Scorer(nn.Module):
     def forward(self, batch: Sequence[PhoneFacts]) -> tuple[torch.Tensor, ...]:
         """The batch's phones, words and utterances, each laid end to end, uncalibrated."""
         word_offsets = np.cumsum([0, *(facts.positions[-1] + 1 for facts in batch)])
-        words = _joined([f.positions + offset for f, offset in zip(batch, word_offsets, strict=False)])
+        words = _joined(
+            [f.positions + offset for f, offset in zip(batch, word_offsets, strict=False)]
+        )
         utterances = _joined([np.full(len(facts.phones), n) for n, facts in enumerate(batch)])
         values = self.standardise(_joined([facts.values for facts in batch]))
         hidden = (self.alone(values) + self.identity(_joined([f.phones for f in batch]))).relu()
-        contexts = [_means(hidden, groups).index_select(0, groups) for groups in (words, utterances)]
+        contexts = [
+            _means(hidden, groups).index_select(0, groups) for groups in (words, utterances)
+        ]
         hidden = self.in_context(torch.cat([hidden, *contexts], dim=1))
         return (
             self.phone_head(hidden)[:, 0].sigmoid(),

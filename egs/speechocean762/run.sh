@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# The English recipe: LibriSpeech is the healthy corpus and speechocean762 the rated one.
+#
+# Usage: egs/speechocean762/run.sh --librispeech DIR --speechocean762 DIR [OPTIONS]
+#        egs/speechocean762/run.sh --download [OPTIONS]
+#   --librispeech DIR     the folder that holds train-clean-5 and test-clean
+#   --speechocean762 DIR  the folder that holds WAVE, train, test and resource
+#   --download            fetch from OpenSLR each corpus that has no folder, into the work folder
+#   --mirror URL          where to fetch from (default: https://www.openslr.org/resources)
+set -euo pipefail
+recipe_dir=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$recipe_dir/../.." && pwd)
+
+librispeech=
+speechocean762=
+download=false
+mirror=https://www.openslr.org/resources
+recipe_options=(librispeech speechocean762 download mirror)
+. "$root/steps/options.sh"
+
+add_corpus librispeech "$librispeech"
+add_corpus speechocean762 "$speechocean762"
+if $download; then corpus_options+=(--download-from "$mirror"); fi
+
+. "$root/steps/pipeline.sh"
+
+# The results beside the recipe are always those of its own settings.
+if [[ -z $config && -z $alignments ]] && in_stages 12; then
+  cp "$work_dir/RESULTS.md" "$recipe_dir/RESULTS.md"
+fi

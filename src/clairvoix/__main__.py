@@ -1,0 +1,3 @@
+from clairvoix.cli.main import main
+
+main()

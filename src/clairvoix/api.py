@@ -1,0 +1,198 @@
+"""`align` and `assess`: the commands, as functions."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from clairvoix import pipeline
+from clairvoix.data.audio import read_audio
+from clairvoix.data.inputs import read_input
+from clairvoix.data.utterance import Utterance, by_sitting
+from clairvoix.errors import UserError, unknown
+from clairvoix.lang.prompt import make_prompt
+from clairvoix.model import Model, load_model
+from clairvoix.pipeline import Prepared, SpeakerResult
+from clairvoix.reading.prosody import measure_prosody
+from clairvoix.reading.result import Result, failed
+from clairvoix.reading.validation import judge
+from clairvoix.report.folder import FORMATS, check_outputs, write_outputs
+
+_BATCH_RECORDINGS, _BATCH_FRAMES = 32, 30_000
+
+
+@dataclass
+class Results:
+    """What a run found: a result per input, in their order, and for `assess` one per sitting."""
+
+    utterances: list[Result] = field(default_factory=list)
+    speakers: list[SpeakerResult] = field(default_factory=list)
+    guessed: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)  # Words, through G2P.
+    notice: str | None = None
+
+
+def align(
+    source: str | Path,
+    out: str | Path | None = None,
+    *,
+    text: str | None = None,
+    model: str | Path | Model | None = None,
+    nj: int = 1,
+    prosody: bool = False,
+    formats: Sequence[str] = (),
+    progress: bool = False,
+) -> Results:
+    """Aligns each recording with its prompt, and decides whether it is fit to assess."""
+    job = _Job(_loaded(model), prosody, scored=False)
+    return _run(job, read_input(Path(source), text), out, text, nj, formats, progress)
+
+
+def assess(
+    source: str | Path,
+    out: str | Path | None = None,
+    *,
+    text: str | None = None,
+    no_prompt: bool = False,
+    model: str | Path | Model | None = None,
+    nj: int = 1,
+    formats: Sequence[str] = (),
+    progress: bool = False,
+) -> Results:
+    """Aligns and validates, then scores every phone, word, recording and speaker."""
+    if no_prompt and text is not None:
+        raise UserError("give a text or ask for no prompt, not both")
+    job = _Job(_loaded(model), prosody=True, scored=True)
+    return _run(
+        job, read_input(Path(source), text, not no_prompt), out, text, nj, formats, progress
+    )
+
+
+def _loaded(model: str | Path | Model | None) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """Processes a group of recordings: one sitting, if they are scored."""
+
+    model: Model
+    prosody: bool
+    scored: bool
+
+    def load(self) -> None:
+        """A damaged model stops the run before any work, and is not blamed on a recording."""
+        parts = ("lexicon", "aligner", "svms", *("cnn", "reference", "predictor") * self.scored)
+        for part in parts:
+            getattr(self.model, part)
+
+    def __call__(self, utterances: list[Utterance]) -> Results:
+        aligned = list(self._align(utterances))
+        results = [result for result, _ in aligned]
+        speakers = [self._score(aligned)] if self.scored else []
+        words = {entry.word for result in results for entry in result.reading.by_position}
+        guessed = {w: p for w, p in self.model.lexicon.guessed.items() if w in words}
+        return Results(results, speakers, guessed)
+
+    def _align(self, utterances: list[Utterance]) -> Iterator[tuple[Result, np.ndarray | None]]:
+        batch: list[tuple[Prepared, np.ndarray | None]] = []
+        for utterance in utterances:
+            try:
+                batch.append(self._prepare(utterance))
+            except UserError as error:
+                yield failed(utterance, error), None
+            if sum(len(item.log_mel) for item, _ in batch) >= _BATCH_FRAMES:
+                yield from self._align_batch(batch)
+                batch = []
+        yield from self._align_batch(batch)
+
+    def _prepare(self, utterance: Utterance) -> tuple[Prepared, np.ndarray | None]:
+        if utterance.problem:
+            raise UserError(utterance.problem)
+        prompt = None if utterance.text is None else make_prompt(utterance.text, self.model.lexicon)
+        audio = read_audio(utterance)
+        prepared = Prepared(utterance, prompt, *pipeline.compute_features(audio))
+        return prepared, audio.samples if self.prosody else None
+
+    def _align_batch(
+        self, batch: list[tuple[Prepared, np.ndarray | None]]
+    ) -> Iterator[tuple[Result, np.ndarray]]:
+        results = pipeline.align_batch([item for item, _ in batch], self.model)
+        for result, (item, samples) in zip(results, batch, strict=True):
+            result.settle(judge(result, self.model.svms, self.model.config.validation))
+            if samples is not None:
+                result.prosody = measure_prosody(samples, result.reading)
+            yield result, item.log_mel
+
+    def _score(self, aligned: list[tuple[Result, np.ndarray | None]]) -> SpeakerResult:
+        heard = [result for result, features in aligned if features is not None]
+        log_mels = [features for _, features in aligned if features is not None]
+        listener, examples = pipeline.listen(heard, log_mels, self.model)
+        if predictor := self.model.predictor:
+            for result, example in zip(heard, examples, strict=True):
+                result.scores = predictor.score(result.reading, example.blocks, example.facts)
+        evidence = listener.summarise(pipeline.accepted_among(heard))
+        return pipeline.score_speaker([result for result, _ in aligned], evidence, self.model)
+
+
+def _run(
+    job: _Job,
+    utterances: list[Utterance],
+    out: str | Path | None,
+    text: str | None,
+    nj: int,
+    formats: Sequence[str],
+    progress: bool,
+) -> Results:
+    for name in set(formats) - set(FORMATS):
+        raise unknown("format", name, FORMATS)
+    job.load()
+    if text is not None:  # A fault in the one prompt is a fault of the whole run.
+        make_prompt(text, job.model.lexicon)
+    if out is not None:
+        check_outputs(Path(out), utterances, job.scored, formats)
+    size = min(_BATCH_RECORDINGS, -(-len(utterances) // max(1, nj)))
+    chunks = [utterances[first : first + size] for first in range(0, len(utterances), size)]
+    groups = list(by_sitting(utterances, lambda u: u).values()) if job.scored else chunks
+    whole = Results(notice=job.model.notice)
+    with tqdm(
+        total=len(utterances), unit="file", delay=2, disable=None if progress else True
+    ) as bar:
+        for part in _map(job, groups, nj):
+            whole.utterances += part.utterances
+            whole.speakers += part.speakers
+            whole.guessed |= part.guessed
+            bar.update(len(part.utterances))
+    order = dict(zip((utterance.id for utterance in utterances), itertools.count()))
+    whole.utterances.sort(key=lambda result: order[result.utterance.id])
+    if out is not None:
+        speakers = whole.speakers if job.scored else None
+        write_outputs(Path(out), whole.utterances, speakers, whole.guessed, job.model, formats)
+    return whole
+
+
+_worker_job: Callable[[list[Utterance]], Results]
+
+
+def _map(job: _Job, groups: list[list[Utterance]], nj: int) -> Iterator[Results]:
+    workers = min(nj, len(groups), os.cpu_count() or 1)
+    if workers <= 1 or torch.cuda.is_initialized():  # A forked process cannot use its parent's GPU.
+        yield from map(job, groups)
+        return
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job,)) as pool:
+        yield from pool.map(_work, groups)
+
+
+def _start_worker(job: _Job) -> None:
+    global _worker_job
+    torch.set_num_threads(1)  # OpenMP's threads do not survive a fork; asking for more would hang.
+    _worker_job = job
+
+
+def _work(utterances: list[Utterance]) -> Results:
+    return _worker_job(utterances)

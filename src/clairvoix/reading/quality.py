@@ -1,0 +1,27 @@
+"""What the sound alone says about a recording's fitness."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clairvoix.features.mel import BAND_HZ
+from clairvoix.features.normalise import DECIBEL, active_frames
+
+_TREBLE_HZ = 4600  # Clear of what a telephone's filter lets through.
+_QUIETEST_PERCENT = 5
+
+
+@dataclass(frozen=True)
+class Quality:
+    clipped_share: float
+    snr_db: float  # The speech level over that of the quietest frames.
+    treble_db: float  # The power above the telephone band, relative to the whole.
+
+
+def measure_quality(log_mel: np.ndarray, clipped_share: float) -> Quality:
+    bands = np.exp(log_mel, dtype=np.float32)
+    power = bands.sum(axis=1)
+    snr = power[active_frames(power)].mean() / np.percentile(power, _QUIETEST_PERCENT)
+    treble = bands[:, BAND_HZ > _TREBLE_HZ].sum() / power.sum()
+    decibels = (round(float(np.log(ratio)) / DECIBEL, 1) for ratio in (snr, treble))
+    return Quality(round(clipped_share, 5), *decibels)

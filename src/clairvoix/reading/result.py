@@ -1,0 +1,31 @@
+"""Everything that is known about one input, from its alignment to its scores."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from clairvoix.data.utterance import Utterance
+from clairvoix.reading.prosody import Prosody
+from clairvoix.reading.quality import Quality
+from clairvoix.reading.reading import Reading
+from clairvoix.reading.statistics import Statistics
+
+
+@dataclass
+class Result:
+    utterance: Utterance
+    status: Literal["accepted", "rejected", "error"]
+    reasons: list[str] = field(default_factory=list)
+    reading: Reading = field(default_factory=lambda: Reading(0, [], [], [], []))
+    quality: Quality | None = None
+    measures: dict[str, float] = field(default_factory=dict)  # What the validator's SVMs read.
+    statistics: Statistics | None = None
+    prosody: Prosody | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+
+    def settle(self, reasons: list[str]) -> None:
+        """Accepts the recording, or rejects it if there is any reason to."""
+        self.status, self.reasons = "rejected" if reasons else "accepted", reasons
+
+
+def failed(utterance: Utterance, problem: object) -> Result:
+    return Result(utterance, "error", [str(problem)])

@@ -1,0 +1,76 @@
+"""Stages 4 and 5: the aligner and the alignments, or the user's own in their place."""
+
+from pathlib import Path
+
+from clairvoix.align.training import Transcribed, train_aligner
+from clairvoix.data.alignments import AlignmentFolder
+from clairvoix.data.files import write_jsonl
+from clairvoix.errors import UserError
+from clairvoix.model import ALIGNER
+from clairvoix.networks import save_weights
+from clairvoix.pipeline import Prepared, align_batch
+from clairvoix.reading.imported import import_alignment
+from clairvoix.reading.reading import make_reading
+from clairvoix.reading.result import Result, failed
+from clairvoix.reading.statistics import measure_reading
+from clairvoix.recipe import progress
+from clairvoix.recipe.progress import tell
+from clairvoix.recipe.work import Work
+
+_BATCH_RECORDINGS = 32
+
+
+def train(work: Work) -> None:
+    corpus = [
+        Transcribed(item.log_mel, item.prompt)
+        for shard in work.shards("train")
+        for item in work.prepared(shard)[0]
+        if item.prompt
+    ]
+    if not corpus:
+        raise UserError("no healthy recording has both usable audio and a usable text")
+    network = train_aligner(corpus, work.model.language, work.config)
+    save_weights(network, work.model_folder / ALIGNER)
+
+
+def align_prepared(work: Work, items: list[Prepared]) -> list[Result]:
+    batches = (items[n : n + _BATCH_RECORDINGS] for n in range(0, len(items), _BATCH_RECORDINGS))
+    return [result for batch in batches for result in align_batch(batch, work.model)]
+
+
+def align(work: Work) -> None:
+    print(f"Searching with {type(work.model.aligner.engine).__name__}")
+    for shard in work.shards():
+        ready, unusable = work.prepared(shard)
+        results = align_prepared(work, ready) + [failed(u, u.problem) for u in unusable]
+        write_jsonl(work.file("alignments", shard), results)
+
+
+def import_alignments(work: Work, folder: str) -> None:
+    source = AlignmentFolder(Path(folder))
+    problems, total = [], 0
+    for shard in work.shards():
+        ready, unusable = work.prepared(shard)
+        results = [_imported(item, source, work) for item in ready]
+        problems += [f"{r.utterance.id}: {r.reasons[0]}" for r in results if r.status == "error"]
+        total += len(results)
+        write_jsonl(
+            work.file("imported", shard), results + [failed(u, u.problem) for u in unusable]
+        )
+    print("\n".join(problems))
+    tell("\n".join([f"Imported {total - len(problems)} of {total} alignments.", *problems[:5]]))
+    progress.mark_done(work.root, progress.IMPORTED)
+
+
+def _imported(item: Prepared, source: AlignmentFolder, work: Work) -> Result:
+    language = work.model.language
+    try:
+        if item.prompt is None:
+            raise UserError("it has no prompt to match an alignment with")
+        phones = source.phones(item.utterance)
+        alignment = import_alignment(phones, item.prompt, len(item.log_mel), language)
+    except UserError as error:
+        return failed(item.utterance, error)
+    reading = make_reading(alignment, item.prompt, item.log_mel)
+    statistics = measure_reading(reading, language)
+    return Result(item.utterance, "accepted", [], reading, item.quality, statistics=statistics)

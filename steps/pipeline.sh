@@ -1,0 +1,64 @@
+# shellcheck shell=bash disable=SC2154
+# The one pipeline, which every run.sh sources after steps/options.sh.
+# A recipe brings conf/recipe.yaml, local/get_corpora.py and local/import_corpora.py.
+
+cd "$root" || exit 2
+. ./cmd.sh
+job_cmd=${cmd:-$job_cmd}
+train_cmd=${cmd:-$train_cmd}
+utils/setup_env.sh
+. ./path.sh
+. utils/launch.sh
+
+in_stages() { ((stage <= $1 && $1 <= stop_stage)); }
+
+# run_stage NUMBER TITLE COMMAND...
+run_stage() {
+  if in_stages "$1"; then
+    printf '[%3d:%02d] Stage %s: %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1" "$2"
+    "${@:3}"
+    python -m clairvoix recipe done "$work_dir" "$1"
+  fi
+}
+
+mkdir -p "$work_dir"
+if command -v flock >/dev/null; then
+  exec 9>"$work_dir/.lock"
+  flock -n 9 || fail "another run is using $work_dir"
+fi
+python -m clairvoix recipe start "$work_dir" --stage "$stage" ${corpora[@]+"${corpora[@]}"} \
+  "${configs[@]}" ${config:+--config "$config"} ${alignments:+--importing}
+if [[ -n $note ]]; then printf '%s\n' "$note" >"$work_dir/note.txt"; fi
+
+SECONDS=0
+one_job=(--cmd "$train_cmd" "$work_dir")
+many_jobs=(--nj "$nj" --cmd "$job_cmd" "$work_dir")
+
+# Stage 0 may download, and compute nodes are often offline, so it runs here.
+run_stage 0 "find, fetch or synthesise the corpora" \
+  launch utils/run.py "$work_dir/log/get_corpora.log" python "$recipe_dir/local/get_corpora.py" \
+  "$work_dir" ${corpora[@]+"${corpora[@]}"} ${corpus_options[@]+"${corpus_options[@]}"}
+run_stage 1 "list and check the recordings" \
+  launch "$job_cmd" "$work_dir/log/import_corpora.log" python "$recipe_dir/local/import_corpora.py" \
+  "$work_dir"
+run_stage 2 "normalise and pronounce the prompts" steps/make_lexicon.sh --cmd "$job_cmd" "$work_dir"
+run_stage 3 "compute log-mel features" steps/compute_features.sh "${many_jobs[@]}"
+run_stage 4 "train the aligner from a flat start" steps/train_aligner.sh "${one_job[@]}"
+run_stage 5 "align each reading with its prompt, allowing miscues" steps/align.sh "${many_jobs[@]}"
+run_stage 6 "decide which readings are fit to assess" steps/validate_readings.sh "${one_job[@]}"
+if [[ -n $alignments ]] && in_stages 7; then
+  steps/import_alignments.sh --cmd "$job_cmd" "$work_dir" "$alignments"
+fi
+run_stage 7 "train, evaluate and run the phoneme classifier" \
+  steps/train_classifier.sh --train-cmd "$train_cmd" "${many_jobs[@]}"
+run_stage 8 "find the neurons that detect phonetic features" steps/find_detectors.sh "${one_job[@]}"
+run_stage 9 "score each speaker's features" steps/score_features.sh "${many_jobs[@]}"
+run_stage 10 "learn to predict the ratings" steps/learn_ratings.sh "${one_job[@]}"
+run_stage 12 "write the report and the model folder" steps/write_report.sh --cmd "$job_cmd" "$work_dir"
+
+if in_stages 12; then
+  echo "Results: $work_dir/RESULTS.md"
+  echo "Report:  $work_dir/results/report.html, beside speakers.csv and utterances.jsonl"
+  echo "Model:   $work_dir/model"
+fi
+printf '[%3d:%02d] Done.\n' $((SECONDS / 60)) $((SECONDS % 60))

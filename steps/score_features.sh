@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Stage 9: writes each rated speaker's ANPS to exp/anps.
+#
+# Usage: steps/score_features.sh [--nj N] [--cmd CMD] WORK_DIR
+. "$(dirname "$0")/common.sh"
+
+many_jobs score-features
