@@ -107,7 +107,7 @@ class Planter:
         return Planted(self.signal, self.text[:first] + self.text[last:], found)
 
     def _said_twice(self, start: float, end: float) -> np.ndarray:
-        """The stretch, up to 0.2 s of the recording's own opening silence, and the stretch again."""
+        """The stretch, up to 0.2 s of the recording's opening silence, and the stretch again."""
         pause = self.signal[: round(min(self.rng.uniform(0, 0.2), self.words[0].start) * self.rate)]
         first, last = round(start * self.rate), round(end * self.rate)
         return np.concatenate([self.signal[:last], pause, self.signal[first:]])

@@ -20,7 +20,8 @@ _TEXTS = Path(__file__).parent / "text"
 _PASSAGES = {"L01": "seguin.txt", "L02": "cordonnier.txt"}
 # No rated voice is a healthy one.
 _HEALTHY_VOICES = (
-    "m1 f1 m2 f2 m3 f3 m4 Annie Denis linda Michael steph antonio belinda Hugo Andrea michel anika Lee paul"
+    "m1 f1 m2 f2 m3 f3 m4 Annie Denis linda Michael steph "
+    "antonio belinda Hugo Andrea michel anika Lee paul"
 ).split()
 _RATED_VOICES = (
     "m5 f4 m6 f5 m7 Alicia m8 steph2 Gene aunty Mario steph3 pedro gustave Diogo victor".split()

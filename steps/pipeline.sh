@@ -17,7 +17,7 @@ run_stage() {
   if in_stages "$1"; then
     printf '[%3d:%02d] Stage %s: %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1" "$2"
     "${@:3}"
-    python -m clairvoix recipe done "$work_dir" "$1"
+    python -m clairvoix recipe finish "$work_dir" "$1"
   fi
 }
 

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Source this to turn `--some-name value` into $some_name, for each name in the array $options.
 # An option whose default is true or false needs no value. The other arguments stay in "$@".
 
@@ -19,7 +19,6 @@ names = ["--" + name.replace("_", "-") for name in sys.argv[2:]]
 print(*difflib.get_close_matches(sys.argv[1], names, 1))' "$1" help "${options[@]}"
 }
 
-# shellcheck disable=SC2154 # The caller sets $options.
 while [[ ${1:-} == -* ]]; do
   option=${1%%=*}
   name=${option#--}

@@ -12,6 +12,12 @@ from clairvoix.errors import UserError
 from clairvoix.records import build
 
 
+def _require_positive(section: object, *names: str) -> None:
+    for name in names:
+        if not getattr(section, name) > 0:
+            raise ValueError(f"{name} must be above 0")
+
+
 @dataclass(frozen=True)
 class Scale:
     """One rating's range. `normal` is the end that unimpaired speech gets."""
@@ -51,31 +57,40 @@ class AlignerConfig:
     learning_rate: float = 0.006
     augment: AugmentConfig | None = AugmentConfig()
 
+    def __post_init__(self) -> None:
+        _require_positive(self, "width", "flat_start_passes", "learning_rate")
+        if not self.epochs:
+            raise ValueError("epochs must list at least one round of training")
+
 
 @dataclass(frozen=True)
 class GrammarConfig:
     strict: bool = False
     correct: float = 1000.0
-    repetition: float = 30.0
-    skip: float = 10.0
+    repetition: float = 50.0
+    skip: float = 4.0
     restart: float = 5.0
     long_skip: float = 2.0
-    truncation: float = 5.0
-    insertion: float = 5.0
-    substitution: float = 5.0
+    truncation: float = 22.0
+    insertion: float = 15.0
+    substitution: float = 6.0
     early_end: float = 3.0
     pause: float = 300.0
     decay: float = 0.9
     reach: int = 4
+
+    def __post_init__(self) -> None:
+        _require_positive(self, "correct", "pause", "decay", "reach")
 
 
 @dataclass(frozen=True)
 class SearchConfig:
     engine: Literal["auto", "k2", "kaldi"] = "auto"
     beam: float = 15.0
-    acoustic_scale: tuple[float, float] = (0.2, 0.07)
-    unknown_penalty: tuple[float, float] = (2.2, 4.0)
-    accent_misfit: tuple[float, float] = (1.3, 2.5)
+    acoustic_scale: tuple[float, float] = (0.18, 0.06)
+    unknown_penalty: tuple[float, float] = (1.8, 3.6)
+    forgiveness: tuple[float, float] = (0.0, 0.5)
+    accent_misfit: tuple[float, float] = (0.25, 0.8)
 
 
 @dataclass(frozen=True)
@@ -91,7 +106,7 @@ class ValidationConfig:
     max_clipped_share: float = 0.02
     min_speech_seconds: float = 0.2
     min_snr_db: float = 6.0
-    min_treble_db: float = -55.0
+    min_treble_db: float = -45.0
 
 
 @dataclass(frozen=True)
@@ -106,11 +121,18 @@ class ClassifierConfig:
     batch_size: int = 640
     stretch_frames: int = 16
     epochs: int = 10
-    frames_per_epoch: int = 350_000
+    frames_per_epoch: int = 500_000
     patience: int | None = None
     validation_share: float = 0.05
     reference_frames: int = 82_000
-    augment: AugmentConfig | None = AugmentConfig()
+    augment: AugmentConfig | None = AugmentConfig(
+        (0.92, 1.25), (0.9, 1.25), (10.0, 40.0), 0.3, 0.15
+    )
+
+    def __post_init__(self) -> None:
+        _require_positive(
+            self, "learning_rate", "batch_size", "stretch_frames", "epochs", "reference_frames"
+        )
 
 
 @dataclass(frozen=True)
@@ -133,6 +155,11 @@ class ScoringConfig:
     regression_steps: int = 1500
     scorer_hidden: int = 64
     scorer_steps: int = 800
+
+    def __post_init__(self) -> None:
+        _require_positive(self, "regression_steps", "scorer_steps")
+        if self.folds < 2:
+            raise ValueError("folds must be at least 2")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A model folder. Each part is read when first used, so a recipe can fill the folder stage by stage."""
+"""A model folder. Each part is read when first used, so a recipe can fill it stage by stage."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -122,9 +122,7 @@ def load_model(folder: str | Path | None = None, config: str | Path | None = Non
     plain = read_json(folder / CARD)
     version = plain.get("format_version") if isinstance(plain, dict) else None
     if version != FORMAT_VERSION:
-        raise UserError(
-            f"{folder} has format version {version}; this clairvoix reads {FORMAT_VERSION}. Upgrade it."
-        )
+        raise UserError(f"{folder} has format version {version}, which needs a newer clairvoix")
     card = build(Card, plain)
     if config is not None:
         card = replace(card, config=override_config(card.config, Path(config), _RUN_TIME_SETTINGS))

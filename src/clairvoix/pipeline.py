@@ -69,7 +69,7 @@ def align_batch(batch: Sequence[Prepared], model: Model) -> list[Result]:
 def listen(
     results: Sequence[Result], log_mels: Sequence[np.ndarray], model: Model
 ) -> tuple[Listener, list[Example]]:
-    """Runs the CNN over one sitting. The examples are what the predictor reads of each recording."""
+    """Runs the CNN over one sitting. An example is what the predictor reads of a recording."""
     listener = Listener(model.cnn, model.language, log_mels, [result.reading for result in results])
     examples = [
         Example(

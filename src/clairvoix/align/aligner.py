@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from clairvoix.config import GrammarConfig, SearchConfig
 from clairvoix.lang.language import Language
 from clairvoix.lang.prompt import Prompt
 
+_WORST_MISFIT = 8.0
+
 
 @dataclass(frozen=True)
 class Alignment:
@@ -29,6 +32,16 @@ class _Task(NamedTuple):
     heard: FrameScores
     prompt: Prompt
     accent: float = 0.0
+
+
+class _Found(NamedTuple):
+    segments: list[Segment]
+    shortfall: float  # How far the path's log-likelihood lies below that of the best states.
+
+    @property
+    def misfits(self) -> list[float]:
+        """The like, per frame, for each phone of the words that were read."""
+        return [-s.fit for s in self.segments if s.label.is_whole_word] or [_WORST_MISFIT]
 
 
 class Aligner:
@@ -57,53 +70,70 @@ class Aligner:
             # Settings keen enough to find a fluent reader's slips would bury an accent in false
             # ones. So a reading whose words fit badly is searched again, more tolerantly.
             tasks = {i: task._replace(accent=self._accent(found[i])) for i, task in tasks.items()}
-            found |= self._search(
-                {i: task for i, task in tasks.items() if task.accent}, self.grammar
-            )
-            found = {i: self._fill_gaps(found[i], task) for i, task in tasks.items()}
-        return [Alignment(found.get(i, []), h.posteriors[:, 0] < 0.5) for i, h in enumerate(heard)]
+            found |= self._search({i: t for i, t in tasks.items() if t.accent}, self.grammar)
+        return [
+            self._finish(found[i], tasks[i]) if i in tasks else Alignment([], scores.speech)
+            for i, scores in enumerate(heard)
+        ]
 
     def _hear(self, log_mel: np.ndarray) -> FrameScores:
         states = self.network.log_posteriors(log_mel)
-        phones = [np.exp(states[:, state::STATES_PER_PHONE]) for state in range(STATES_PER_PHONE)]
-        return FrameScores(self.network.likelihoods(states), np.sum(phones, axis=0))
+        phones = sum(np.exp(states[:, n::STATES_PER_PHONE]) for n in range(STATES_PER_PHONE))
+        return FrameScores(self.network.likelihoods(states), np.asarray(phones))
 
     def _compile(self, prompt: Prompt, grammar: GrammarConfig) -> tuple[Any, list[Label]]:
         graph = make_graph(self._make_grammar(len(prompt), grammar), prompt, self.language)
         return self.engine.compile(graph), graph.labels
 
-    def _search(self, tasks: dict[int, _Task], grammar: GrammarConfig) -> dict[int, list[Segment]]:
+    def _search(self, tasks: dict[int, _Task], grammar: GrammarConfig) -> dict[int, _Found]:
         compiled = [self._compiled(task.prompt, grammar) for task in tasks.values()]
+        scales = [_blend(self.config.acoustic_scale, task.accent) for task in tasks.values()]
         scores = [
             search_scores(
                 task.heard.likelihoods,
-                float(np.interp(task.accent, (0, 1), self.config.acoustic_scale)),
-                float(np.interp(task.accent, (0, 1), self.config.unknown_penalty)),
+                scale,
+                _blend(self.config.unknown_penalty, task.accent),
+                _blend(self.config.forgiveness, task.accent),
             )
-            for task in tasks.values()
+            for task, scale in zip(tasks.values(), scales, strict=True)
         ]
-        paths = search_widening(
-            self.engine, [graph for graph, _ in compiled], scores, self.config.beam
-        )
-        return {
-            index: read_segments(path, labels, tasks[index].heard) if path else []
-            for index, path, (_, labels) in zip(tasks, paths, compiled, strict=True)
-        }
+        paths = search_widening(self.engine, [fst for fst, _ in compiled], scores, self.config.beam)
+        found = dict.fromkeys(tasks, _Found([], np.inf))
+        for index, path, scale, (_, labels) in zip(tasks, paths, scales, compiled, strict=True):
+            if path:
+                heard = tasks[index].heard
+                shortfall = float(heard.likelihoods.max(axis=1).sum()) - path.score / scale
+                found[index] = _Found(read_segments(path, labels, heard), shortfall)
+        return found
 
-    def _accent(self, segments: list[Segment]) -> float:
+    def _accent(self, found: _Found) -> float:
         """From 0, when the prompt's words fit as a native's do, to 1."""
-        fits = [s.fit for s in segments if s.label.is_whole_word]
-        misfit = -np.mean(fits) if fits else np.inf
-        return float(np.interp(misfit, self.config.accent_misfit, (0, 1)))
+        # A wrong word moves the mean, but only an accent moves the median.
+        return float(np.interp(median(found.misfits), self.config.accent_misfit, (0, 1)))
+
+    def _finish(self, found: _Found, task: _Task) -> Alignment:
+        speech = task.heard.speech
+        frames = max(1, int(speech.sum()))
+        measures = {
+            # Clear speech that fits badly is another text; unclear speech may be a poor speaker's.
+            "clarity": float(task.heard.posteriors[speech].max(axis=1).sum()) / frames,
+            "word_misfit": min(fmean(found.misfits), _WORST_MISFIT),
+            "path_misfit": min(found.shortfall / frames, _WORST_MISFIT),
+        }
+        return Alignment(self._fill_gaps(found.segments, task), speech, measures)
 
     def _fill_gaps(self, segments: list[Segment], task: _Task) -> list[Segment]:
-        """A badly pronounced word is not a missing word: it is aligned to what stands in its place."""
+        """A badly pronounced word is not missing: it is aligned to what stands in its place."""
         gaps = dict(enumerate(find_gaps(segments, task.prompt)))
         parts = {
-            n: _Task(task.heard.within(gap.frames), task.prompt[gap.positions])
-            for n, gap in gaps.items()
+            number: _Task(task.heard.within(gap.frames), task.prompt[gap.positions])
+            for number, gap in gaps.items()
         }
         found = self._search(parts, replace(self.grammar, strict=True))
-        for n in reversed(gaps):
-            segments = fill_gap(segments, gaps[n], found[n])
+        for number in reversed(gaps):
+            segments = fill_gap(segments, gaps[number], found[number].segments)
         return segments
+
+
+def _blend(ends: tuple[float, float], share: float) -> float:
+    return ends[0] + share * (ends[1] - ends[0])

@@ -19,6 +19,10 @@ class FrameScores:
     likelihoods: np.ndarray  # Frames by HMM states, as logarithms.
     posteriors: np.ndarray  # Frames by phones.
 
+    @property
+    def speech(self) -> np.ndarray:
+        return self.posteriors[:, 0] < 0.5
+
     def within(self, frames: slice) -> "FrameScores":
         return FrameScores(self.likelihoods[frames], self.posteriors[frames])
 

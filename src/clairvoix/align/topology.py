@@ -6,6 +6,7 @@ import numpy as np
 
 STATES_PER_PHONE = 3
 _TRACE = 0.1
+_GROSS_MISFIT = 3.0
 _BREAK_EVEN_MISFIT = 4.0  # Beyond this, a lenient state scores below unknown speech.
 
 
@@ -32,12 +33,15 @@ class Columns:
         return range(first, first + STATES_PER_PHONE)
 
 
-def search_scores(likelihoods: np.ndarray, scale: float, penalty: float) -> np.ndarray:
+def search_scores(
+    likelihoods: np.ndarray, scale: float, penalty: float, forgiveness: float
+) -> np.ndarray:
     """Frames by columns, from the log-likelihoods of the HMM states.
 
     Unknown speech scores as the best speech state does, less a penalty. So does a lenient state,
     give or take a trace of its own score: enough to align whatever stands in a word's place to
-    that word's phones.
+    that word's phones. `forgiveness` is the share of a phone's gross misfit that is waived, so
+    that a mispronounced stretch does not drive the search to explain it by miscues.
     """
     frames, states = likelihoods.shape
     best = likelihoods[:, STATES_PER_PHONE:].max(axis=1, keepdims=True)
@@ -47,5 +51,10 @@ def search_scores(likelihoods: np.ndarray, scale: float, penalty: float) -> np.n
     lenient += (1 - _TRACE) * best + _TRACE * _BREAK_EVEN_MISFIT - penalty
     scores[:, -2:-1] = best - penalty
     scores[:, -1] = likelihoods.max(axis=1) - penalty
+    if forgiveness:
+        speech = scores[:, STATES_PER_PHONE:states]
+        np.maximum(
+            speech, (1 - forgiveness) * speech + forgiveness * (best - _GROSS_MISFIT), out=speech
+        )
     scores *= scale
     return scores

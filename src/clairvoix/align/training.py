@@ -61,7 +61,7 @@ class _ForcedAligner:
         self, count: int, scores: Callable[[int], np.ndarray], beam: float
     ) -> dict[int, np.ndarray]:
         """The states of the first `count` utterances, without those too short for their text."""
-        states = {}
+        states: dict[int, np.ndarray] = {}
         for first in range(0, count, _SEARCH_BATCH):
             batch = range(first, min(first + _SEARCH_BATCH, count))
             graphs = [self.graphs[index] for index in batch]

@@ -81,7 +81,7 @@ class PhoneCnn(nn.Module):
 
 
 def _drop(hidden: torch.Tensor, share: float) -> torch.Tensor:
-    """Dropout from a random byte per unit: on a CPU, nn.Dropout's draws cost as much as the layer."""
+    """Dropout from a random byte per unit: on a CPU, nn.Dropout's draws are too slow."""
     draws = torch.empty(len(hidden), UNITS // 8, dtype=torch.int64, device=hidden.device)
     threshold = round(256 * share)
     kept = draws.random_(-(2**63), None).view(torch.uint8) >= threshold

@@ -52,7 +52,7 @@ def start(
 @recipe.command()
 @click.argument("work", type=_PATH)
 @click.argument("stage", type=int)
-def done(work: Path, stage: int) -> None:
+def finish(work: Path, stage: int) -> None:
     """Record that a stage has ended."""
     from clairvoix.recipe.progress import mark_done
 

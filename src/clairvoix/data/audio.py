@@ -94,7 +94,7 @@ def _read_channels(path: Path, start: float, duration: float | None) -> tuple[np
     info = audio_info(path)
     wanted = span(info.rate, info.frames)
     try:
-        return soundfile.read(  # type: ignore[no-any-return]
+        return soundfile.read(
             path, start=wanted.start, stop=wanted.stop, dtype="float32", always_2d=True
         )
     except soundfile.LibsndfileError as error:

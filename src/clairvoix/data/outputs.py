@@ -1,4 +1,4 @@
-"""An output folder that remembers what we wrote in it, so a rerun replaces that and nothing else."""
+"""An output folder remembers what we wrote in it, so a rerun replaces that and nothing else."""
 
 import os
 from collections.abc import Iterable

@@ -63,6 +63,14 @@ def write_table(path: Path, rows: Iterable[Mapping[str, object]], columns: Seque
     write_text(path, text.getvalue())
 
 
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Markdown, padded so that it also reads well in a terminal."""
+    cells = [[str(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+
+
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return round(value, 4)

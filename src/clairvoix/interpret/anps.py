@@ -1,4 +1,4 @@
-"""Artificial neuron-based phonological similarity: a speaker's detectors against the reference's."""
+"""Artificial neuron-based phonological similarity: a speaker against the reference."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -10,16 +10,22 @@ from clairvoix.features.mel import FRAME_RATE, log_mel
 from clairvoix.reading.reading import Reading
 from clairvoix.reading.validation import Svm
 
+FIT = "fit"
 FAULTS = ("noise", "wrong_prompt", "cut_short")
 Measures = dict[str, float]
 _CUT_AFTER = (0.15, 0.5)  # The share of its words that a recording cut short keeps.
 _MAX_SHARED_WORDS = 0.3
+_MAX_TALK, _MIN_WORDS = 0.6, 8
 _PENALTY = 3.0
+_FIT_WEIGHT = (
+    3.0  # Rejecting a poor speaker costs more than scoring a wrong text, which scores low.
+)
 
 
 def make_faults(
     sources: Sequence[tuple[Transcribed, Reading]], rng: np.random.Generator
 ) -> Iterator[tuple[str, Transcribed]]:
+    """Each made example, with its fault's name or `FIT`."""
     vocabularies = [{entry.word for entry in source.prompt} for source, _ in sources]
     for number, (source, reading) in enumerate(sources):
         # Half of the wrong prompts are as long as the right one, so that length gives nothing away.
@@ -34,6 +40,11 @@ def make_faults(
         if last:
             frames = round(reading.kept[last - 1].end * FRAME_RATE)
             yield "cut_short", Transcribed(source.log_mel[: frames + 5], source.prompt)
+        # Talk before or after a reading is no fault, and few corpora have any to learn that from.
+        talk = int(rng.uniform(0, _MAX_TALK) * len(source.prompt))
+        if talk and len(source.prompt) - talk >= _MIN_WORDS:
+            prompt = source.prompt[talk:] if number % 2 else source.prompt[:-talk]
+            yield FIT, Transcribed(source.log_mel, prompt)
         if number % 4 == 0:
             yield "noise", Transcribed(log_mel(make_noise(rng.uniform(2, 8), rng)), source.prompt)
 
@@ -68,7 +79,8 @@ def _fit_svm(fault: str, faulty: Sequence[Measures], others: Sequence[Measures])
     names = list(faulty[0])
     values = np.array([[measures[name] for name in names] for measures in (*faulty, *others)])
     scaler = StandardScaler().fit(values)
-    svm = SVC(kernel="linear", C=_PENALTY, class_weight="balanced")
+    balance = {False: _FIT_WEIGHT * len(faulty) / len(others), True: 1.0}
+    svm = SVC(kernel="linear", C=_PENALTY, class_weight=balance)
     svm.fit(scaler.transform(values), np.arange(len(values)) < len(faulty))
     # With the scaling folded in, the printed weights apply to the measures as they are written.
     weights = svm.coef_[0] / scaler.scale_

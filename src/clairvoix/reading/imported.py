@@ -44,7 +44,7 @@ def import_alignment(
 
 
 def _positions(phones: list[str], prompt: Prompt, language: Language) -> list[int]:
-    """Each phone's word, by edit distance. An extra phone, such as a liaison, joins the word before."""
+    """Each phone's word, by edit distance. An extra one, as in a liaison, joins the word before."""
     expected = [(n, phone) for n, word in enumerate(prompt) for phone in word.pronunciations[0]]
     wanted, heard = (
         [language.class_ids[language.phone_ids[phone]] for phone in sequence]

@@ -107,7 +107,7 @@ def _level_pairs(result: Result, rating: Rating, level: str) -> Iterator[Pair]:
 def rejections_by_band(
     results: Sequence[Result], ratings: Mapping[str, Rating], name: str, scale: Scale
 ) -> list[tuple[str, int, int]]:
-    """For each fifth of a rating's scale: its range, its recordings, and how many were not accepted."""
+    """For each fifth of a scale: its range, its recordings, and how many were not accepted."""
     edges = np.linspace(scale.low, scale.high, _BANDS + 1)
     counts = np.zeros((_BANDS, 2), dtype=int)
     for result in results:

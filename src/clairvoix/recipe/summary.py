@@ -1,17 +1,18 @@
 """RESULTS.md."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from clairvoix.classifier.cnn import DETECTOR_LAYERS, UNITS
 from clairvoix.data.files import read_json
+from clairvoix.data.tables import markdown_table
 from clairvoix.reading.result import Result
 from clairvoix.recipe.classification import EVALUATION
 from clairvoix.recipe.evaluation import Agreement, Figure, rejections_by_band
 from clairvoix.recipe.work import Work
 
 _METHOD = """\
-Each r is Pearson's, over accepted recordings; the figure with the rejected ones included follows it.
+Each r is Pearson's, first over accepted recordings, then with the rejected ones included.
 A speaker's rating and predicted score are the means over their recordings, per session and task.
 The scorer reads the aligned prompt; the block regression is the thesis's, and reads only the sound.
 Cross-validation has {folds} folds that share no speaker. Its figures cannot be compared with
@@ -24,7 +25,7 @@ def headline(work: Work, figures: dict[str, list[Figure]]) -> str:
     detectors = work.model.reference.detectors
     rows = [
         (
-            f"Balanced frame accuracy, {reference['frames']} frames of {reference['speakers']} unseen speakers",
+            "Balanced accuracy: {frames} frames of {speakers} unseen speakers".format(**reference),
             f"{reference['balanced_accuracy']:.1%}",
         ),
         (
@@ -39,7 +40,7 @@ def headline(work: Work, figures: dict[str, list[Figure]]) -> str:
         for figure in own
         if (figure.level, figure.rating) == ("speaker", main)
     ]
-    return _table(("Measure", "Synthetic speech" if work.model.notice else "Value"), rows)
+    return markdown_table(("Measure", "Synthetic speech" if work.model.notice else "Value"), rows)
 
 
 def write_up(
@@ -53,15 +54,15 @@ def write_up(
         headline(work, figures),
         "## Data",
     ]
-    parts.append(_table(("Set", "Trained on"), model.card.trained_on.items()))
+    parts.append(markdown_table(("Set", "Trained on"), model.card.trained_on.items()))
     counts = Counter(result.status for result in results)
     parts.append(
-        f"Of all {len(results)} recordings of the rated corpus, {counts['accepted']} were accepted, "
+        f"Of all {len(results)} rated recordings, {counts['accepted']} were accepted, "
         f"{counts['rejected']} rejected, and {counts['error']} had errors."
     )
     for name, scale in list(work.config.ratings.overall.items())[:1]:
         bands = rejections_by_band(results, work.ratings, name, scale)
-        parts.append(_table((f"Rated {name}", "Recordings", "Not accepted"), bands))
+        parts.append(markdown_table((f"Rated {name}", "Recordings", "Not accepted"), bands))
     if any(figures.values()):
         parts += [f"## Agreement with listeners{work.synthetic_mark}"]
         parts += [_METHOD.format(folds=work.config.scoring.folds)]
@@ -79,7 +80,7 @@ def write_up(
             for f in own
         ]
         header = ("Level", "Rating", "Measure", "r", "n", "r with rejected", "n")
-        parts += [f"### {group.capitalize()}", _table(header, rows)] if rows else []
+        parts += [f"### {group.capitalize()}", markdown_table(header, rows)] if rows else []
     detectors = [
         (
             d.name,
@@ -89,18 +90,10 @@ def write_up(
     ]
     parts += [
         f"## Detectors{work.synthetic_mark}",
-        _table(("Feature", *DETECTOR_LAYERS), detectors),
+        markdown_table(("Feature", *DETECTOR_LAYERS), detectors),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _r(agreement: Agreement) -> str:
     return "undefined" if agreement.r is None else f"{agreement.r:.3f}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Markdown, padded so that it also reads well in a terminal."""
-    cells = [[str(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)

@@ -10,7 +10,7 @@ from clairvoix.data.files import write_json
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.model import VALIDATOR
 from clairvoix.pipeline import Prepared
-from clairvoix.reading.faults import FAULTS, Measures, fit_svms, make_faults
+from clairvoix.reading.faults import FAULTS, FIT, Measures, fit_svms, make_faults
 from clairvoix.reading.result import Result
 from clairvoix.reading.validation import Svm, judge
 from clairvoix.recipe.alignment import align_prepared
@@ -59,7 +59,7 @@ def _train(work: Work, results: dict[str, list[Result]]) -> list[Svm]:
     )
     if min(len(fit), len(unfit)) >= _MIN_VERDICTS:
         return fit_svms(fit, {"unfit": unfit})
-    # The rated corpus's poor speakers are among the fit examples: they are what we are here to measure.
+    # Poor speakers are among the fit examples: they are what we are here to measure.
     rated = [
         result for result, verdict in zip(rated, verdicts, strict=True) if verdict is not False
     ]
@@ -70,7 +70,8 @@ def _train(work: Work, results: dict[str, list[Result]]) -> list[Svm]:
         "rated": _first_minutes(rated, minutes * _RATED_SHARE),
     }
     examples = rated[:_MAX_FIT_EXAMPLES] + healthy[: max(100, len(rated) // 4)]
-    return fit_svms([result.measures for result in examples], _measure_faults(work, sources, rng))
+    made = _measure_faults(work, sources, rng)
+    return fit_svms([result.measures for result in examples] + made.pop(FIT), made)
 
 
 def _first_minutes(results: Sequence[Result], minutes: float) -> dict[str, Result]:
@@ -91,7 +92,7 @@ def _measure_faults(
     faults = list(make_faults([(Transcribed(i.log_mel, i.prompt or ()), r) for i, r in items], rng))
     any_item = items[0][0]
     made = [Prepared(any_item.utterance, f.prompt, f.log_mel, any_item.quality) for _, f in faults]
-    measures: dict[str, list[Measures]] = {fault: [] for fault in FAULTS}
+    measures: dict[str, list[Measures]] = {fault: [] for fault in (FIT, *FAULTS)}
     for (fault, _), result in zip(faults, align_prepared(work, made), strict=True):
         measures[fault].append(result.measures)
     return measures

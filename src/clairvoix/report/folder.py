@@ -80,7 +80,7 @@ def write_outputs(
 
 
 def file_stems(utterances: Sequence[Utterance]) -> dict[str, str]:
-    """For each id, a name that is safe in a path or a CTM, and unique even where case is ignored."""
+    """For each id, a name that is safe in a path or a CTM, and unique in any case."""
     stems: dict[str, str] = {}
     taken: set[str] = set()
     for utterance in utterances:

@@ -79,7 +79,7 @@ class Predictor(nn.Module):
         """Writes the word and phone scores into the reading, and returns the overall ones."""
         phones_learnt, words_learnt, *learnt = self.learnt.tolist()
         names = list(self.scales.overall)
-        scores = {}
+        scores: dict[str, float] = {}
         if facts:
             levels = self.scorer.predict(facts)
             if len(blocks):  # Without any speech there is nothing to give a score to.

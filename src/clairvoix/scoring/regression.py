@@ -1,4 +1,4 @@
-"""The thesis's regression: from one-second blocks of activations to a rating. It needs no prompt."""
+"""The thesis's regression: from one-second blocks of activations to a rating, with no prompt."""
 
 from collections.abc import Sequence
 

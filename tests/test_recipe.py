@@ -1,0 +1,184 @@
+"""The French recipe through every stage, on synthetic stand-ins."""
+
+import importlib.util
+import json
+import shutil
+
+import pytest
+from helpers import ROOT, SEGUIN, miscues, read_lines, read_rows, run_script, run_tiny_recipe
+
+import clairvoix as library
+
+
+def test_it_prints_a_table_marked_synthetic_and_where_the_outputs_are(tiny):
+    assert "| Synthetic speech |" in tiny.printed
+    assert str(tiny.work / "RESULTS.md") in tiny.printed
+    assert (tiny.work / "RESULTS.md").read_text().startswith("# Results (synthetic speech)")
+
+
+def test_the_classifier_learns(tiny):
+    figures = json.loads((tiny.work / "exp/classifier/reference.json").read_text())
+    assert figures["balanced_accuracy"] > 0.7
+
+
+def test_k2_searches_wherever_it_is_installed(tiny):
+    engine = "K2Engine" if importlib.util.find_spec("k2") else "KaldiEngine"
+    assert engine in (tiny.work / "log/align.1.log").read_text()
+
+
+def test_both_engines_give_the_same_alignments(tiny, tmp_path):
+    pytest.importorskip("k2")
+    readings = []
+    for engine in ("k2", "kaldi"):
+        (tmp_path / "engine.yaml").write_text(f"search: {{engine: {engine}}}")
+        model = library.load_model(tiny.model, tmp_path / "engine.yaml")
+        readings.append(
+            library.align(tiny.work / "data/cuts/rated.1.jsonl.gz", model=model).utterances
+        )
+    assert len(readings[0]) == 14
+    for a, b in zip(*readings, strict=True):
+        assert a.measures["path_misfit"] == pytest.approx(b.measures["path_misfit"], abs=1e-3)
+        assert [(w.position, w.miscue) for w in a.reading.words] == [
+            (w.position, w.miscue) for w in b.reading.words
+        ]
+        # Paths of equal cost may put a boundary on either side of a frame.
+        assert [w.start for w in a.reading.kept] == pytest.approx(
+            [w.start for w in b.reading.kept], abs=0.011
+        )
+
+
+def test_every_patient_is_accepted_with_their_words_still_scored(tiny):
+    lines = read_lines(tiny.work / "results").values()
+    assert [line["status"] for line in lines] == ["accepted"] * 14
+    for line in lines:
+        assert len(line["skipped"]) < 0.1 * sum(word["kept"] for word in line["words"])
+
+
+def test_planted_repetitions_and_skips_are_found(tiny):
+    lines = read_lines(tiny.work / "results")
+    found = [
+        (planted["kind"], planted["word"]) in miscues(lines[f"SYN-{int(speaker):06}-01-{item}"])
+        for speaker, truth in tiny.truth.items()
+        for item, own in truth["miscues"].items()
+        for planted in own
+        if planted["kind"] in ("repetition", "skip")
+    ]
+    assert len(found) >= 5
+    assert sum(found) >= 0.7 * len(found)
+
+
+def test_the_most_impaired_patient_has_a_lower_accuracy_than_any_control(tiny):
+    rows = read_rows(tiny.work / "results/speakers.csv")
+    by_grade = [
+        (tiny.truth[str(int(row["speaker"]))]["grade"], float(row["balanced_accuracy"]))
+        for row in rows
+    ]
+    assert max(by_grade)[1] < min(accuracy for grade, accuracy in by_grade if grade == 0)
+
+
+def test_a_moved_model_gives_the_recipes_anps(tiny, tmp_path):
+    model = shutil.copytree(tiny.model, tmp_path / "elsewhere")
+    assert str(tiny.work) not in (model / "model.json").read_text()
+    library.assess(tiny.work / "data/cuts/rated.1.jsonl.gz", tmp_path / "out", model=model)
+    ours, recipes = (
+        read_rows(folder / "speakers.csv") for folder in (tmp_path / "out", tiny.work / "results")
+    )
+    assert [float(row["anps"]) for row in ours] == pytest.approx(
+        [float(row["anps"]) for row in recipes], abs=1e-3
+    )
+
+
+def test_a_speakers_own_rating_does_not_reach_their_score(tiny, work_copy):
+    path = work_copy / "data/ratings.json"
+    ratings = json.loads(path.read_text())
+    for name in (name for name in ratings if "-005000-" in name):
+        ratings[name]["overall"] = {
+            key: 10 - value for key, value in ratings[name]["overall"].items()
+        }
+    path.write_text(json.dumps(ratings))
+    assert run_tiny_recipe(work_copy, "--stage", 10).returncode == 0
+    before, after = (read_lines(work / "results") for work in (tiny.work, work_copy))
+    assert after["SYN-005000-01-L01"]["scores"] == before["SYN-005000-01-L01"]["scores"]
+    assert any(after[name]["scores"] != before[name]["scores"] for name in before)
+
+
+def test_own_alignments_enter_at_stage_7(tiny, work_copy, tmp_path):
+    own = tmp_path / "own"
+    for name in ("train.1", "reference.1", "rated.1"):
+        library.align(tiny.work / f"data/cuts/{name}.jsonl.gz", own / name, model=tiny.model)
+    (own / "rated.1/textgrids/SYN-005000-01-L01.TextGrid").unlink()
+    assert run_tiny_recipe(work_copy, "--stage", 3, "--stop-stage", 3).returncode == 0
+    run = run_tiny_recipe(work_copy, "--stage", 7, "--alignments", own)
+    assert run.returncode == 0, run.stderr
+    lines = read_lines(work_copy / "results")
+    assert "has no alignment" in lines.pop("SYN-005000-01-L01")["reasons"][0]
+    assert all(line["status"] == "accepted" and line["scores"] for line in lines.values())
+    assert not (work_copy / "model/aligner.safetensors").exists()
+
+
+def test_the_users_verdicts_train_the_validator(work_copy):
+    shard, path = work_copy / "exp/alignments/rated.1.jsonl", work_copy / "data/ratings.json"
+    template = json.loads(shard.read_text().splitlines()[0])
+    results, ratings = [], {}
+    for number in range(24):
+        measures = template["measures"] | {"repetitions": number / 24}
+        results.append(
+            template
+            | {"utterance": template["utterance"] | {"id": str(number)}, "measures": measures}
+        )
+        ratings[str(number)] = {"fit": number < 12}
+    shard.write_text("".join(json.dumps(result) + "\n" for result in results))
+    path.write_text(json.dumps(ratings))
+    assert "unfit if" in run_tiny_recipe(work_copy, "--stage", 6, "--stop-stage", 6).stdout
+    verdicts = json.loads((work_copy / "exp/validation/rated.1.json").read_text())
+    assert not any(verdicts[str(n)] for n in range(11))
+    assert all(verdicts[str(n)] for n in range(15, 24))
+
+
+def test_a_stage_refuses_stale_or_missing_work(work_copy, tmp_path):
+    other = tmp_path / "other.yaml"
+    other.write_text((ROOT / "conf/tiny.yaml").read_text() + "ncd: {threshold: 0.3}\n")
+    run = run_script("run.sh", "--work-dir", work_copy, "--config", other, "--stage", 9)
+    assert "stage 8 ran with other settings for ncd" in run.stderr
+    assert run_tiny_recipe(work_copy, "--stage", 2, "--stop-stage", 2).returncode == 0
+    assert "stage 3 is missing" in run_tiny_recipe(work_copy, "--stage", 9).stderr
+
+
+def test_real_and_synthetic_speech_never_mix(tiny, work_copy, tmp_path):
+    real = tmp_path / "real"
+    real.mkdir()
+    assert "both --bref and --c2si" in run_script("run.sh", "--bref", real).stderr
+    run = run_tiny_recipe(work_copy, "--bref", real, "--c2si", real, "--stage", 5)
+    assert "synthetic stand-ins" in run.stderr
+    run = run_tiny_recipe(tmp_path / "new", "--bref", real, "--c2si", tiny.work / "corpora/c2si")
+    assert "never mix" in run.stderr
+
+
+def test_stage_1_lists_every_problem_of_a_labs_corpora(tiny, tmp_path):
+    bref, c2si = (
+        shutil.copytree(tiny.work / "corpora" / name, tmp_path / name) for name in ("bref", "c2si")
+    )
+    (bref / "S00/S000001.txt").unlink()
+    shutil.rmtree(c2si / "16k/005001")
+    folder = c2si / "16k/005000"
+    (folder / "SYN-005000-01-L02.wav").write_bytes(b"")
+    for name in (
+        "SYN-005000-02-L01",
+        "SYN-005000-01-D01",
+        "SYN-005000-01-N01",
+        "SYN-005000-01-V01",
+        "x",
+    ):
+        shutil.copy(folder / "SYN-005000-01-L01.wav", folder / f"{name}.wav")
+    options = ("--config", ROOT / "conf/tiny.yaml", "--work-dir", "w", "--stop-stage", 1)
+    run = run_script("run.sh", "--bref", "bref", "--c2si", "c2si", *options, cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    problems = (tmp_path / "w/data/problems.txt").read_text().splitlines()
+    causes = ["x.wav", "005000, session 02 has no rating", "005001, session 01 has no audio"]
+    causes += ["S000001.txt", "L02.wav is not readable", "N01.wav has no prompt"]
+    assert len(problems) == len(causes)
+    assert all(cause in problem for cause, problem in zip(causes, problems, strict=True))
+    cuts = library.align(
+        tmp_path / "w/data/cuts/rated.1.jsonl.gz", text=SEGUIN, model=tiny.model
+    ).utterances
+    assert {cut.utterance.task for cut in cuts} == {"L", "D"}

@@ -1,0 +1,95 @@
+"""Options, settings and the launcher."""
+
+import pytest
+from helpers import ROOT, run_script
+
+from clairvoix import UserError
+from clairvoix.config import load_config
+
+
+@pytest.mark.parametrize("script", ["run.sh", "egs/speechocean762/run.sh"])
+def test_help_names_every_option(script):
+    printed = run_script(script, "--help").stdout
+    for option in ("--stage", "--stop-stage", "--nj", "--cmd", "--config", "--work-dir"):
+        assert option in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--stop-stag", "3"], "did you mean --stop-stage?"),
+        (["--stage"], "needs a value"),
+        (["--bref", "", "--c2si", ""], "needs a value"),
+        (["--stage", "x"], "whole number"),
+        (["--stage=5", "--stop-stage=2"], "comes before"),
+        (["--nj", "0"], "at least 1"),
+        (["5"], "unexpected argument"),
+    ],
+)
+def test_a_wrong_option_is_an_error(arguments, message):
+    run = run_script("run.sh", *arguments)
+    assert run.returncode == 2
+    assert message in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("clasifier: {epochs: 1}", "did you mean 'classifier'"),
+        ("classifier: {epoch: 1}", "did you mean 'classifier.epochs'"),
+        ("classifier: {epochs: many}", "classifier.epochs must be int"),
+        ("classifier: {epochs: 0}", "epochs must be above 0"),
+        ("search: {engine: kald}", "did you mean 'kaldi'"),
+        ("ratings: {word: {low: 5, high: 1}}", "low must be below high"),
+        ("a: [", "not valid YAML"),
+    ],
+)
+def test_a_wrong_setting_is_an_error(tmp_path, text, message):
+    (tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(UserError, match=message):
+        load_config(tmp_path / "c.yaml")
+
+
+def test_a_mistyped_key_stops_a_recipe_before_any_stage(tmp_path):
+    (tmp_path / "c.yaml").write_text("ncd: {treshold: 0.2}")
+    run = run_script("run.sh", "--config", tmp_path / "c.yaml", "--work-dir", tmp_path / "w")
+    assert (run.returncode, run.stdout) == (2, "")
+    assert "ncd.threshold" in run.stderr
+
+
+def test_a_folder_of_other_files_is_not_taken_for_work(tmp_path):
+    (tmp_path / "config.json").write_text("mine")
+    assert run_script("run.sh", "--work-dir", tmp_path).returncode == 2
+    assert (tmp_path / "config.json").read_text() == "mine"
+
+
+def test_each_job_has_a_log_and_no_shell_reads_its_command(tmp_path):
+    run = run_script(
+        "utils/run.py", "--mem", "4G", "JOB=2:3", tmp_path / "x.JOB.log", "echo", "JOB;$HOME"
+    )
+    assert run.returncode == 0
+    for job in (2, 3):
+        lines = (tmp_path / f"x.{job}.log").read_text().splitlines()
+        assert (lines[0], lines[3]) == (f"# echo '{job};$HOME'", f"{job};$HOME")
+
+
+def test_a_failed_job_shows_the_end_of_its_log(tmp_path):
+    command = ("sh", "-c", "echo trouble JOB; test JOB != 2")
+    run = run_script("utils/run.py", "JOB=1:3", tmp_path / "JOB.log", *command)
+    assert run.returncode == 1
+    assert "1 of 3 jobs failed" in run.stderr
+    assert "trouble 2" in run.stderr
+
+
+def test_jobs_go_through_the_users_launcher(work_copy, tmp_path):
+    launcher = tmp_path / "queue.sh"
+    launcher.write_text(
+        f'#!/bin/sh\necho "$@" >>"{tmp_path}/calls"\nexec "{ROOT}/utils/run.py" "$@"\n'
+    )
+    launcher.chmod(0o755)
+    options = ("--config", ROOT / "conf/tiny.yaml", "--stage", 9, "--stop-stage", 9, "--nj", 2)
+    run = run_script(
+        "run.sh", "--work-dir", work_copy, "--cmd", "./queue.sh --mem 2G", *options, cwd=tmp_path
+    )
+    assert run.returncode == 0, run.stderr
+    assert (tmp_path / "calls").read_text().startswith("--mem 2G JOB=1:2 ")
