@@ -11,7 +11,6 @@ from helpers import SEGUIN, miscues, read_lines
 
 from clairvoix import UserError
 from clairvoix.data.alignments import AlignmentFolder, Interval
-from clairvoix.data.utterance import Utterance
 from clairvoix.lang.language import load_language
 from clairvoix.lang.lexicon import Lexicon
 from clairvoix.lang.prompt import make_prompt
@@ -51,7 +50,7 @@ def test_each_format_reads_back(french, sentence, tmp_path, name):
     )
     (tmp_path / "own").mkdir()
     shutil.copy(tmp_path / "out" / name, tmp_path / "own")
-    intervals = AlignmentFolder(tmp_path / "own").phones(Utterance("S000001", "", ""))
+    intervals = AlignmentFolder(tmp_path / "own").phones("S000001")
     prompt = make_prompt(sentence.text, Lexicon(FRENCH))
     segments = import_alignment(intervals, prompt, 1000, FRENCH).segments
     words = read_lines(tmp_path / "out")["S000001"]["words"]
@@ -63,7 +62,7 @@ def test_a_seg_file_with_lia_aliases(tmp_path):
     (tmp_path / "a.seg").write_text(
         "x 1 0 0.2 pause\nx 2 0.2 0.1 ll\nx 3 0.3 0.15 oo\nx 4 0.45 0.1 vv\nx 5 0.55 0.1 aa\n"
     )
-    intervals = AlignmentFolder(tmp_path).phones(Utterance("other", "in/a.wav", ""))
+    intervals = AlignmentFolder(tmp_path).phones("other", "a")
     segments = import_alignment(
         intervals, make_prompt("l'eau va", Lexicon(FRENCH)), 70, FRENCH
     ).segments
@@ -87,7 +86,7 @@ def test_an_alignment_of_something_else_is_refused(intervals, cause):
 
 
 def test_a_real_lia_alignment_maps_onto_its_passage(thesis_data):
-    intervals = AlignmentFolder(thesis_data).phones(Utterance("chevre", "", ""))
+    intervals = AlignmentFolder(thesis_data).phones("chevre")
     prompt = make_prompt(SEGUIN, Lexicon(FRENCH))
     segments = import_alignment(intervals, prompt, 10_000, FRENCH).segments
     assert [s.label.phone for s in segments if s.label.position == 1] == ["ss", "ee", "gg", "un"]

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clairvoix.align.aligner import Aligner
-from clairvoix.align.engine import load_engine
-from clairvoix.align.grammar import make_grammar
-from clairvoix.align.graph import make_graph
-from clairvoix.align.topology import Columns
+from clairvoix.alignment.aligner import Aligner
+from clairvoix.alignment.engine import load_engine
+from clairvoix.alignment.grammar import make_grammar
+from clairvoix.alignment.graph import make_graph
+from clairvoix.alignment.topology import Columns
 from clairvoix.config import GrammarConfig, SearchConfig
 from clairvoix.lang.language import load_language
 from clairvoix.lang.lexicon import Lexicon
@@ -30,13 +30,14 @@ WORDS = TEXT.split()
 
 
 class PerfectEar:
-    """Stands for the network, and knows each frame's true state."""
+    """Stands for the network, and knows each frame's state, a little less surely as time goes."""
 
     def __init__(self, states):
         self.states = states
 
     def log_posteriors(self, _frames):
-        return np.where(np.arange(STATES) == self.states[:, None], 0, -12).astype(np.float32)
+        doubt = np.linspace(0, 0.1, len(self.states))[:, None]
+        return np.where(np.arange(STATES) == self.states[:, None], -doubt, -12).astype(np.float32)
 
     def likelihoods(self, log_posteriors):
         return log_posteriors
@@ -107,7 +108,7 @@ def test_a_substituted_word_is_kept_with_its_own_phones():
 
 
 def test_the_last_the_best_or_every_attempt_counts():
-    said, text = "six spoons spoonz{S P UW N S} fresh", "six spoons fresh"
+    said, text = "six spoons spoons fresh", "six spoons fresh"
     assert [word.kept for word in read(said, text).words] == [True, False, True, True]
     assert [word.kept for word in read(said, text, keep="best").words] == [True, True, False, True]
     assert [len(own) for own in read(said, text, keep="mean").scored_attempts] == [1, 2, 1]

@@ -90,7 +90,7 @@ class SearchConfig:
     acoustic_scale: tuple[float, float] = (0.18, 0.06)
     unknown_penalty: tuple[float, float] = (1.8, 3.6)
     forgiveness: tuple[float, float] = (0.0, 0.5)
-    accent_misfit: tuple[float, float] = (0.25, 0.8)
+    accent_misfit: tuple[float, float] = (0.55, 1.2)
 
 
 @dataclass(frozen=True)

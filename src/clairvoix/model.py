@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from clairvoix.align.aligner import Aligner
-from clairvoix.align.network import AlignerNetwork
-from clairvoix.align.topology import Columns
+from clairvoix.alignment.aligner import Aligner
+from clairvoix.alignment.network import AlignerNetwork
+from clairvoix.alignment.topology import Columns
 from clairvoix.classifier.cnn import PhoneCnn
 from clairvoix.config import Config, override_config
 from clairvoix.data.files import (

@@ -111,8 +111,8 @@ def grammar(text: str, out: Path, **options: Any) -> None:
     OUT's ending picks the form: .k2 or .fst (text, with the labels in OUT.symbols), .dot, or,
     with Graphviz installed, .svg, .png or .pdf.
     """
-    from clairvoix.align import export
-    from clairvoix.align.grammar import make_grammar
+    from clairvoix.alignment import export
+    from clairvoix.alignment.grammar import make_grammar
     from clairvoix.data.files import write_text
     from clairvoix.lang.prompt import make_prompt
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clairvoix.data.files import read_text
-from clairvoix.data.utterance import Utterance
 from clairvoix.errors import UserError
 
 _PER_RECORDING = {".textgrid", ".lbl", ".seg"}
@@ -20,7 +19,7 @@ class Interval(NamedTuple):
 
 
 class AlignmentFolder:
-    """Finds a recording's alignment by its id, or else by its audio file's name."""
+    """The alignments below a folder, by file name or, in a CTM, by recording."""
 
     def __init__(self, folder: Path) -> None:
         if not folder.is_dir():
@@ -34,15 +33,16 @@ class AlignmentFolder:
                 for name in _read_ctm(path):
                     self._sources.setdefault(name, []).append(path)
 
-    def phones(self, utterance: Utterance) -> list[Interval]:
-        for name in (utterance.id, Path(utterance.file).stem):
+    def phones(self, *names: str) -> list[Interval]:
+        """The alignment under the first of these names that has one."""
+        for name in names:
             paths = self._sources.get(name, [])
             if len(paths) > 1:
                 raise UserError(f"both {paths[0]} and {paths[1]} align {name}; keep one")
             if paths:
                 is_ctm = paths[0].suffix.lower() == ".ctm"
                 return sorted(_read_ctm(paths[0])[name] if is_ctm else _read_file(paths[0]))
-        raise UserError(f"{self._folder} has no alignment of {utterance.id}")
+        raise UserError(f"{self._folder} has no alignment of {names[0]}")
 
 
 def _read_file(path: Path) -> list[Interval]:

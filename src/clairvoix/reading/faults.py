@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from clairvoix.align.training import Transcribed
+from clairvoix.alignment.training import Transcribed
 from clairvoix.data.audio import SAMPLE_RATE
 from clairvoix.features.mel import FRAME_RATE, log_mel
 from clairvoix.reading.reading import Reading

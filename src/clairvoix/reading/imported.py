@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import kaldialign
 import numpy as np
 
-from clairvoix.align.aligner import Alignment
-from clairvoix.align.graph import Label
-from clairvoix.align.segments import Segment
+from clairvoix.alignment.aligner import Alignment
+from clairvoix.alignment.graph import Label
+from clairvoix.alignment.segments import Segment
 from clairvoix.data.alignments import Interval
 from clairvoix.errors import UserError
 from clairvoix.features.mel import FRAME_RATE

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from clairvoix.align.aligner import Alignment
-from clairvoix.align.segments import Segment
+from clairvoix.alignment.aligner import Alignment
+from clairvoix.alignment.segments import Segment, group_attempts
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.features.normalise import active_frames, frame_power
 from clairvoix.lang.prompt import Prompt
@@ -109,7 +109,7 @@ class Reading:
 def make_reading(
     alignment: Alignment, prompt: Prompt, log_mel: np.ndarray, keep: Keep = "last"
 ) -> Reading:
-    words = [_word(segments, prompt) for segments in _attempts(alignment.segments)]
+    words = [_word(segments, prompt) for segments in group_attempts(alignment.segments)]
     kept = _mark_attempts(words, keep)
     skipped = [
         SkippedWord(entry.word, position, [SkippedPhone(p) for p in entry.pronunciations[0]])
@@ -124,17 +124,6 @@ def spans(mask: np.ndarray) -> list[tuple[int, int]]:
     """The start and end of each run of true values."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-def _attempts(segments: list[Segment]) -> list[list[Segment]]:
-    attempts: list[list[Segment]] = []
-    for segment in segments:
-        if segment.label.sound in ("pause", "hub"):
-            continue
-        if segment.label.opens:
-            attempts.append([])
-        attempts[-1].append(segment)
-    return attempts
 
 
 def _word(segments: list[Segment], prompt: Prompt) -> Word:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from clairvoix.align.aligner import Alignment
+from clairvoix.alignment.aligner import Alignment
 from clairvoix.config import ValidationConfig
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.reading.reading import Reading

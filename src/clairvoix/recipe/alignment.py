@@ -1,8 +1,9 @@
 """Stages 4 and 5: the aligner and the alignments, or the user's own in their place."""
 
+from collections import Counter
 from pathlib import Path
 
-from clairvoix.align.training import Transcribed, train_aligner
+from clairvoix.alignment.training import Transcribed, train_aligner
 from clairvoix.data.alignments import AlignmentFolder
 from clairvoix.data.files import write_jsonl
 from clairvoix.errors import UserError
@@ -48,10 +49,11 @@ def align(work: Work) -> None:
 
 def import_alignments(work: Work, folder: str) -> None:
     source = AlignmentFolder(Path(folder))
+    stems = Counter(Path(u.file).stem for shard in work.shards() for u in work.utterances(shard))
     problems, total = [], 0
     for shard in work.shards():
         ready, unusable = work.prepared(shard)
-        results = [_imported(item, source, work) for item in ready]
+        results = [_imported(item, source, stems, work) for item in ready]
         problems += [f"{r.utterance.id}: {r.reasons[0]}" for r in results if r.status == "error"]
         total += len(results)
         write_jsonl(
@@ -62,12 +64,14 @@ def import_alignments(work: Work, folder: str) -> None:
     progress.mark_done(work.root, progress.IMPORTED)
 
 
-def _imported(item: Prepared, source: AlignmentFolder, work: Work) -> Result:
+def _imported(item: Prepared, source: AlignmentFolder, stems: Counter[str], work: Work) -> Result:
     language = work.model.language
     try:
         if item.prompt is None:
             raise UserError("it has no prompt to match an alignment with")
-        phones = source.phones(item.utterance)
+        # An audio file's name serves too, unless several recordings share it.
+        stem = Path(item.utterance.file).stem
+        phones = source.phones(item.utterance.id, *[stem] * (stems[stem] == 1))
         alignment = import_alignment(phones, item.prompt, len(item.log_mel), language)
     except UserError as error:
         return failed(item.utterance, error)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clairvoix.align.training import Transcribed
+from clairvoix.alignment.training import Transcribed
 from clairvoix.data.files import write_json
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.model import VALIDATOR

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from clairvoix.align.engine import BestPath
-from clairvoix.align.graph import CONTINUES, Label
-from clairvoix.align.topology import STATES_PER_PHONE
+from clairvoix.alignment.engine import BestPath
+from clairvoix.alignment.graph import CONTINUES, Label
+from clairvoix.alignment.topology import STATES_PER_PHONE
 from clairvoix.lang.prompt import Prompt
 
+WORST_MISFIT = 8.0
+_WORD_FRAMES = 30
 _FAST_PHONE_FRAMES = 5  # Unknown speech shorter than this per phone cannot be the missing words.
 
 
@@ -62,6 +65,31 @@ def read_segments(path: BestPath, labels: list[Label], heard: FrameScores) -> li
     )
     opened = [labels[number] for number in path.labels[starts]]
     return list(map(Segment, opened, starts.tolist(), ends.tolist(), confidences, fits))
+
+
+def group_attempts(segments: list[Segment]) -> list[list[Segment]]:
+    """The segments of each word, part of a word, or stretch of unknown speech."""
+    attempts: list[list[Segment]] = []
+    for segment in segments:
+        if segment.label.sound in ("pause", "hub"):
+            continue
+        if segment.label.opens:
+            attempts.append([])
+        attempts[-1].append(segment)
+    return attempts
+
+
+def word_misfits(segments: list[Segment], prompt_words: int) -> list[float]:
+    """How badly each word's phones fit, from 0 up.
+
+    Where words are unread and there is unknown speech, it may be those words, so they count as
+    the worst fits. Else a search that lost its way would be judged on the words that it found.
+    """
+    words = [own for own in group_attempts(segments) if own[0].label.is_whole_word]
+    misfits = [min(-fmean(segment.fit for segment in own), WORST_MISFIT) for own in words]
+    unread = prompt_words - len({own[0].label.position for own in words})
+    unknown = sum(s.end - s.start for s in segments if s.label.sound == "insertion")
+    return misfits + [WORST_MISFIT] * min(unread, unknown // _WORD_FRAMES) or [WORST_MISFIT]
 
 
 def find_gaps(segments: list[Segment], prompt: Prompt) -> Iterator[Gap]:

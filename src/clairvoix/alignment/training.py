@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from scipy.ndimage import binary_opening
 
-from clairvoix.align.engine import load_engine, search_widening
-from clairvoix.align.gmm import Mixtures, cepstra
-from clairvoix.align.grammar import make_grammar
-from clairvoix.align.graph import make_graph
-from clairvoix.align.network import CONTEXT, AlignerNetwork
-from clairvoix.align.topology import STATES_PER_PHONE, Columns
+from clairvoix.alignment.engine import load_engine, search_widening
+from clairvoix.alignment.gmm import Mixtures, cepstra
+from clairvoix.alignment.grammar import make_grammar
+from clairvoix.alignment.graph import make_graph
+from clairvoix.alignment.network import CONTEXT, AlignerNetwork
+from clairvoix.alignment.topology import STATES_PER_PHONE, Columns
 from clairvoix.config import AlignerConfig, Config
 from clairvoix.errors import UserError
 from clairvoix.features.mel import FRAME_RATE

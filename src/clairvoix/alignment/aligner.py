@@ -8,17 +8,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clairvoix.align.engine import load_engine, search_widening
-from clairvoix.align.grammar import make_grammar
-from clairvoix.align.graph import Label, make_graph
-from clairvoix.align.network import AlignerNetwork
-from clairvoix.align.segments import FrameScores, Segment, fill_gap, find_gaps, read_segments
-from clairvoix.align.topology import STATES_PER_PHONE, search_scores
+from clairvoix.alignment.engine import load_engine, search_widening
+from clairvoix.alignment.grammar import make_grammar
+from clairvoix.alignment.graph import Label, make_graph
+from clairvoix.alignment.network import AlignerNetwork
+from clairvoix.alignment.segments import (
+    WORST_MISFIT,
+    FrameScores,
+    Segment,
+    fill_gap,
+    find_gaps,
+    read_segments,
+    word_misfits,
+)
+from clairvoix.alignment.topology import STATES_PER_PHONE, search_scores
 from clairvoix.config import GrammarConfig, SearchConfig
 from clairvoix.lang.language import Language
 from clairvoix.lang.prompt import Prompt
-
-_WORST_MISFIT = 8.0
 
 
 @dataclass(frozen=True)
@@ -37,11 +43,6 @@ class _Task(NamedTuple):
 class _Found(NamedTuple):
     segments: list[Segment]
     shortfall: float  # How far the path's log-likelihood lies below that of the best states.
-
-    @property
-    def misfits(self) -> list[float]:
-        """The like, per frame, for each phone of the words that were read."""
-        return [-s.fit for s in self.segments if s.label.is_whole_word] or [_WORST_MISFIT]
 
 
 class Aligner:
@@ -69,7 +70,7 @@ class Aligner:
         if not self.grammar.strict:
             # Settings keen enough to find a fluent reader's slips would bury an accent in false
             # ones. So a reading whose words fit badly is searched again, more tolerantly.
-            tasks = {i: task._replace(accent=self._accent(found[i])) for i, task in tasks.items()}
+            tasks = {i: t._replace(accent=self._accent(found[i], t)) for i, t in tasks.items()}
             found |= self._search({i: t for i, t in tasks.items() if t.accent}, self.grammar)
         return [
             self._finish(found[i], tasks[i]) if i in tasks else Alignment([], scores.speech)
@@ -106,10 +107,11 @@ class Aligner:
                 found[index] = _Found(read_segments(path, labels, heard), shortfall)
         return found
 
-    def _accent(self, found: _Found) -> float:
+    def _accent(self, found: _Found, task: _Task) -> float:
         """From 0, when the prompt's words fit as a native's do, to 1."""
-        # A wrong word moves the mean, but only an accent moves the median.
-        return float(np.interp(median(found.misfits), self.config.accent_misfit, (0, 1)))
+        # A wrong word moves the mean, but only an accent or a disorder moves the median.
+        typical = median(word_misfits(found.segments, len(task.prompt)))
+        return float(np.interp(typical, self.config.accent_misfit, (0, 1)))
 
     def _finish(self, found: _Found, task: _Task) -> Alignment:
         speech = task.heard.speech
@@ -117,8 +119,8 @@ class Aligner:
         measures = {
             # Clear speech that fits badly is another text; unclear speech may be a poor speaker's.
             "clarity": float(task.heard.posteriors[speech].max(axis=1).sum()) / frames,
-            "word_misfit": min(fmean(found.misfits), _WORST_MISFIT),
-            "path_misfit": min(found.shortfall / frames, _WORST_MISFIT),
+            "word_misfit": fmean(word_misfits(found.segments, len(task.prompt))),
+            "path_misfit": min(found.shortfall / frames, WORST_MISFIT),
         }
         return Alignment(self._fill_gaps(found.segments, task), speech, measures)
 

@@ -1,6 +1,6 @@
 """A prompt's grammar as text that k2, OpenFst or Graphviz reads."""
 
-from clairvoix.align.grammar import Grammar, Move
+from clairvoix.alignment.grammar import Grammar, Move
 from clairvoix.lang.prompt import Prompt
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clairvoix.align.grammar import Grammar, Move, Sound
-from clairvoix.align.topology import Columns
+from clairvoix.alignment.grammar import Grammar, Move, Sound
+from clairvoix.alignment.topology import Columns
 from clairvoix.lang.language import SILENCE, Language
 from clairvoix.lang.lexicon import Pronunciation
 from clairvoix.lang.prompt import Prompt

@@ -6,8 +6,8 @@ import k2
 import numpy as np
 import torch
 
-from clairvoix.align.engine import MAX_ACTIVE_STATES, BestPath
-from clairvoix.align.graph import Graph
+from clairvoix.alignment.engine import MAX_ACTIVE_STATES, BestPath
+from clairvoix.alignment.graph import Graph
 from clairvoix.networks import best_device
 
 _BATCH_FRAMES = 20_000

@@ -6,8 +6,8 @@ import kaldi_decoder
 import kaldifst
 import numpy as np
 
-from clairvoix.align.engine import MAX_ACTIVE_STATES, BestPath
-from clairvoix.align.graph import Graph
+from clairvoix.alignment.engine import MAX_ACTIVE_STATES, BestPath
+from clairvoix.alignment.graph import Graph
 
 
 class KaldiEngine:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from clairvoix.align.graph import Graph
+from clairvoix.alignment.graph import Graph
 from clairvoix.errors import UserError
 
 MAX_ACTIVE_STATES = 10_000
@@ -35,10 +35,10 @@ def load_engine(name: str) -> Engine:
     if name == "k2" and not has_k2:
         raise UserError("search.engine is k2, which is not installed; see docs/install.md")
     if name != "kaldi" and has_k2:
-        from clairvoix.align.engine_k2 import K2Engine
+        from clairvoix.alignment.engine_k2 import K2Engine
 
         return K2Engine()
-    from clairvoix.align.engine_kaldi import KaldiEngine
+    from clairvoix.alignment.engine_kaldi import KaldiEngine
 
     return KaldiEngine()
 
