@@ -68,11 +68,11 @@ class GrammarConfig:
     strict: bool = False
     correct: float = 1000.0
     repetition: float = 50.0
-    skip: float = 4.0
+    skip: float = 2.0
     restart: float = 5.0
-    long_skip: float = 2.0
+    long_skip: float = 1.5
     truncation: float = 22.0
-    insertion: float = 15.0
+    insertion: float = 12.0
     substitution: float = 6.0
     early_end: float = 3.0
     pause: float = 300.0
@@ -91,6 +91,7 @@ class SearchConfig:
     unknown_penalty: tuple[float, float] = (1.8, 3.6)
     forgiveness: tuple[float, float] = (0.0, 0.5)
     accent_misfit: tuple[float, float] = (0.55, 1.2)
+    accent_stumbles: tuple[float, float] = (0.02, 0.07)
 
 
 @dataclass(frozen=True)

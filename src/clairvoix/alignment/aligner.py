@@ -3,23 +3,23 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from statistics import fmean, median
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from clairvoix.alignment.accent import WORST_MISFIT, measure_accent, word_misfits
 from clairvoix.alignment.engine import load_engine, search_widening
 from clairvoix.alignment.grammar import make_grammar
 from clairvoix.alignment.graph import Label, make_graph
 from clairvoix.alignment.network import AlignerNetwork
 from clairvoix.alignment.segments import (
-    WORST_MISFIT,
     FrameScores,
     Segment,
+    drop_squeezed,
     fill_gap,
     find_gaps,
     read_segments,
-    word_misfits,
 )
 from clairvoix.alignment.topology import STATES_PER_PHONE, search_scores
 from clairvoix.config import GrammarConfig, SearchConfig
@@ -70,7 +70,12 @@ class Aligner:
         if not self.grammar.strict:
             # Settings keen enough to find a fluent reader's slips would bury an accent in false
             # ones. So a reading whose words fit badly is searched again, more tolerantly.
-            tasks = {i: t._replace(accent=self._accent(found[i], t)) for i, t in tasks.items()}
+            tasks = {
+                i: task._replace(
+                    accent=measure_accent(found[i].segments, len(task.prompt), self.config)
+                )
+                for i, task in tasks.items()
+            }
             found |= self._search({i: t for i, t in tasks.items() if t.accent}, self.grammar)
         return [
             self._finish(found[i], tasks[i]) if i in tasks else Alignment([], scores.speech)
@@ -107,12 +112,6 @@ class Aligner:
                 found[index] = _Found(read_segments(path, labels, heard), shortfall)
         return found
 
-    def _accent(self, found: _Found, task: _Task) -> float:
-        """From 0, when the prompt's words fit as a native's do, to 1."""
-        # A wrong word moves the mean, but only an accent or a disorder moves the median.
-        typical = median(word_misfits(found.segments, len(task.prompt)))
-        return float(np.interp(typical, self.config.accent_misfit, (0, 1)))
-
     def _finish(self, found: _Found, task: _Task) -> Alignment:
         speech = task.heard.speech
         frames = max(1, int(speech.sum()))
@@ -122,7 +121,8 @@ class Aligner:
             "word_misfit": fmean(word_misfits(found.segments, len(task.prompt))),
             "path_misfit": min(found.shortfall / frames, WORST_MISFIT),
         }
-        return Alignment(self._fill_gaps(found.segments, task), speech, measures)
+        segments = drop_squeezed(found.segments) if task.accent > 0.5 else found.segments
+        return Alignment(self._fill_gaps(segments, task), speech, measures)
 
     def _fill_gaps(self, segments: list[Segment], task: _Task) -> list[Segment]:
         """A badly pronounced word is not missing: it is aligned to what stands in its place."""

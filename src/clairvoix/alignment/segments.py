@@ -12,8 +12,7 @@ from clairvoix.alignment.graph import CONTINUES, Label
 from clairvoix.alignment.topology import STATES_PER_PHONE
 from clairvoix.lang.prompt import Prompt
 
-WORST_MISFIT = 8.0
-_WORD_FRAMES = 30
+_SQUEEZED_PHONES, _SQUEEZED_PHONE_FRAMES, _SQUEEZED_MISFIT = 3, 4.0, 4.0
 _FAST_PHONE_FRAMES = 5  # Unknown speech shorter than this per phone cannot be the missing words.
 
 
@@ -79,17 +78,21 @@ def group_attempts(segments: list[Segment]) -> list[list[Segment]]:
     return attempts
 
 
-def word_misfits(segments: list[Segment], prompt_words: int) -> list[float]:
-    """How badly each word's phones fit, from 0 up.
+def drop_squeezed(segments: list[Segment]) -> list[Segment]:
+    """Leaves out each word that has next to no time and fits none of it: it was never said.
 
-    Where words are unread and there is unknown speech, it may be those words, so they count as
-    the worst fits. Else a search that lost its way would be judged on the words that it found.
+    A tolerant search would rather squeeze such a word between its neighbours than skip it.
     """
-    words = [own for own in group_attempts(segments) if own[0].label.is_whole_word]
-    misfits = [min(-fmean(segment.fit for segment in own), WORST_MISFIT) for own in words]
-    unread = prompt_words - len({own[0].label.position for own in words})
-    unknown = sum(s.end - s.start for s in segments if s.label.sound == "insertion")
-    return misfits + [WORST_MISFIT] * min(unread, unknown // _WORD_FRAMES) or [WORST_MISFIT]
+    squeezed = {
+        segment.start
+        for own in group_attempts(segments)
+        if own[0].label.sound == "word"
+        and len(own) >= _SQUEEZED_PHONES
+        and own[-1].end - own[0].start <= _SQUEEZED_PHONE_FRAMES * len(own)
+        and fmean(segment.fit for segment in own) < -_SQUEEZED_MISFIT
+        for segment in own
+    }
+    return [segment for segment in segments if segment.start not in squeezed]
 
 
 def find_gaps(segments: list[Segment], prompt: Prompt) -> Iterator[Gap]:
