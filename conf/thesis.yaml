@@ -1,7 +1,7 @@
 # The thesis's own classifier and detectors. It trains many times more slowly than the default.
 classifier:
   fc1_rank: null
-  dropout: 0.4
+  dropout: [0.4, 0.4]
   optimiser: sgd
   schedule: exponential
   learning_rate: 0.001

@@ -46,6 +46,7 @@ class AugmentConfig:
     snr_db: tuple[float, float] = (10.0, 40.0)
     noise_share: float = 0.5
     reverb_share: float = 0.3
+    high_pitch_share: float = 0.7
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ class ValidationConfig:
 @dataclass(frozen=True)
 class ClassifierConfig:
     fc1_rank: int | None = 128
-    dropout: float = 0.4
+    dropout: tuple[float, float] = (0.4, 0.0)  # At the start of training, and at its end.
     optimiser: Literal["shampoo", "sgd"] = "shampoo"
     schedule: Literal["cosine", "exponential"] = "cosine"
     learning_rate: float = 0.004
@@ -144,7 +145,7 @@ class NcdConfig:
 
 @dataclass(frozen=True)
 class AnpsConfig:
-    layers: list[Literal["FC1", "FC2", "FC3"]] = field(default_factory=lambda: ["FC2", "FC3"])
+    layers: list[Literal["FC2", "FC3"]] = field(default_factory=lambda: ["FC2", "FC3"])
     min_tokens: int = 5
 
 

@@ -1,18 +1,17 @@
 """Aligns recordings with their prompts."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from clairvoix.alignment.accent import WORST_MISFIT, measure_accent, word_misfits
-from clairvoix.alignment.engine import load_engine, search_widening
-from clairvoix.alignment.grammar import make_grammar
-from clairvoix.alignment.graph import Label, make_graph
+from clairvoix.alignment.engine import BestPath
+from clairvoix.alignment.graph import Label
 from clairvoix.alignment.network import AlignerNetwork
+from clairvoix.alignment.searcher import Searcher
 from clairvoix.alignment.segments import (
     FrameScores,
     Segment,
@@ -25,6 +24,8 @@ from clairvoix.alignment.topology import STATES_PER_PHONE, search_scores
 from clairvoix.config import GrammarConfig, SearchConfig
 from clairvoix.lang.language import Language
 from clairvoix.lang.prompt import Prompt
+
+_LONG_FRAMES = 30_000
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,12 @@ class Aligner:
         search: SearchConfig,
     ) -> None:
         self.network = network
-        self.language = language
         self.grammar = grammar
         self.config = search
-        self.engine = load_engine(search.engine)
-        self._make_grammar = functools.lru_cache(128)(make_grammar)
-        self._compiled = functools.lru_cache(256)(self._compile)
+        self.searcher = Searcher(search.engine, language, search.beam, graphs_kept=256)
+        # k2 keeps a lattice of the whole recording, which takes gigabytes for an hour.
+        engine = "kaldi" if search.engine == "auto" else search.engine
+        self._long_searcher = Searcher(engine, language, search.beam, graphs_kept=1)
 
     def align(
         self, log_mels: Sequence[np.ndarray], prompts: Sequence[Prompt | None]
@@ -87,30 +88,38 @@ class Aligner:
         phones = sum(np.exp(states[:, n::STATES_PER_PHONE]) for n in range(STATES_PER_PHONE))
         return FrameScores(self.network.likelihoods(states), np.asarray(phones))
 
-    def _compile(self, prompt: Prompt, grammar: GrammarConfig) -> tuple[Any, list[Label]]:
-        graph = make_graph(self._make_grammar(len(prompt), grammar), prompt, self.language)
-        return self.engine.compile(graph), graph.labels
-
     def _search(self, tasks: dict[int, _Task], grammar: GrammarConfig) -> dict[int, _Found]:
-        compiled = [self._compiled(task.prompt, grammar) for task in tasks.values()]
-        scales = [_blend(self.config.acoustic_scale, task.accent) for task in tasks.values()]
-        scores = [
-            search_scores(
-                task.heard.likelihoods,
-                scale,
-                _blend(self.config.unknown_penalty, task.accent),
-                _blend(self.config.forgiveness, task.accent),
+        long = [index for index, task in tasks.items() if len(task.heard.posteriors) > _LONG_FRAMES]
+        batches = [(self._long_searcher, [index]) for index in long]
+        batches.append((self.searcher, [index for index in tasks if index not in long]))
+        found = {}
+        for searcher, batch in batches:
+            prompts, scores = (
+                [tasks[i].prompt for i in batch],
+                [self._scores(tasks[i]) for i in batch],
             )
-            for task, scale in zip(tasks.values(), scales, strict=True)
-        ]
-        paths = search_widening(self.engine, [fst for fst, _ in compiled], scores, self.config.beam)
-        found = dict.fromkeys(tasks, _Found([], np.inf))
-        for index, path, scale, (_, labels) in zip(tasks, paths, scales, compiled, strict=True):
-            if path:
-                heard = tasks[index].heard
-                shortfall = float(heard.likelihoods.max(axis=1).sum()) - path.score / scale
-                found[index] = _Found(read_segments(path, labels, heard), shortfall)
+            for index, (path, labels) in zip(
+                batch, searcher.search(prompts, scores, grammar), strict=True
+            ):
+                found[index] = self._read(path, labels, tasks[index])
         return found
+
+    def _scores(self, task: _Task) -> np.ndarray:
+        settings = (
+            self.config.acoustic_scale,
+            self.config.unknown_penalty,
+            self.config.forgiveness,
+        )
+        return search_scores(
+            task.heard.likelihoods, *(_blend(ends, task.accent) for ends in settings)
+        )
+
+    def _read(self, path: BestPath | None, labels: list[Label], task: _Task) -> _Found:
+        if path is None:
+            return _Found([], np.inf)
+        unscaled = path.score / _blend(self.config.acoustic_scale, task.accent)
+        shortfall = float(task.heard.likelihoods.max(axis=1).sum()) - unscaled
+        return _Found(read_segments(path, labels, task.heard), shortfall)
 
     def _finish(self, found: _Found, task: _Task) -> Alignment:
         speech = task.heard.speech

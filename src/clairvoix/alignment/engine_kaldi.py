@@ -9,6 +9,8 @@ import numpy as np
 from clairvoix.alignment.engine import MAX_ACTIVE_STATES, BestPath
 from clairvoix.alignment.graph import Graph
 
+_CHUNK_FRAMES = 2000
+
 
 class KaldiEngine:
     def compile(self, graph: Graph) -> kaldifst.StdVectorFst:
@@ -33,7 +35,10 @@ class KaldiEngine:
 def _search(fst: kaldifst.StdVectorFst, scores: np.ndarray, beam: float) -> BestPath | None:
     options = kaldi_decoder.FasterDecoderOptions(beam=beam, max_active=MAX_ACTIVE_STATES)
     decoder = kaldi_decoder.FasterDecoder(fst, options)
-    decoder.decode(kaldi_decoder.DecodableCtc(scores))
+    decoder.init_decoding()
+    for first in range(0, len(scores), _CHUNK_FRAMES):  # A decodable copies what it is given.
+        chunk = scores[first : first + _CHUNK_FRAMES]
+        decoder.advance_decoding(kaldi_decoder.DecodableCtc(chunk, offset=first))
     # get_best_path() reports success even for a path that stops short of a final state.
     if not decoder.reached_final():
         return None

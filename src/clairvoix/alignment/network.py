@@ -4,14 +4,17 @@ import numpy as np
 import torch
 from torch import nn
 
+from clairvoix.alignment.topology import STATES_PER_PHONE
 from clairvoix.features.mel import BANDS
-from clairvoix.features.normalise import normalise, pad_edges
+from clairvoix.features.normalise import normalise_locally, pad_edges
 from clairvoix.networks import device_of
 
 _FIRST_TAPS = 5
 _DILATIONS = (1, 3, 6)
 CONTEXT = _FIRST_TAPS // 2 + sum(_DILATIONS)
 _CHUNK_FRAMES = 2000
+# Without it, words take in the faint frames at their edges, which listeners hear as silence.
+_SILENCE_BOOST = 2.5
 
 
 class AlignerNetwork(nn.Module):
@@ -36,16 +39,20 @@ class AlignerNetwork(nn.Module):
 
     @torch.inference_mode()
     def log_posteriors(self, log_mel: np.ndarray) -> np.ndarray:
-        inputs = torch.from_numpy(pad_edges(normalise(log_mel), CONTEXT)).to(device_of(self))
-        chunks = [
-            self(inputs[None, first : first + _CHUNK_FRAMES + 2 * CONTEXT])[0].log_softmax(dim=1)
-            for first in range(0, len(log_mel), _CHUNK_FRAMES)
-        ]
-        return torch.cat(chunks).cpu().numpy()
+        inputs = torch.from_numpy(pad_edges(normalise_locally(log_mel), CONTEXT)).to(
+            device_of(self)
+        )
+        posteriors = np.empty((len(log_mel), len(self.log_priors)), dtype=np.float32)
+        for first in range(0, len(log_mel), _CHUNK_FRAMES):
+            logits = self(inputs[None, first : first + _CHUNK_FRAMES + 2 * CONTEXT])[0]
+            posteriors[first : first + _CHUNK_FRAMES] = logits.log_softmax(dim=1).cpu().numpy()
+        return posteriors
 
     def likelihoods(self, log_posteriors: np.ndarray) -> np.ndarray:
         """Log-likelihoods up to a constant per frame, by Bayes' rule."""
-        return log_posteriors - self.log_priors.cpu().numpy()
+        divisors = self.log_priors.cpu().numpy().copy()
+        divisors[:STATES_PER_PHONE] -= _SILENCE_BOOST
+        return log_posteriors - divisors
 
 
 def _splice(frames: torch.Tensor, taps: int, dilation: int) -> torch.Tensor:

@@ -27,7 +27,7 @@ class PhoneCnn(nn.Module):
     def __init__(self, phones: int, config: ClassifierConfig) -> None:
         super().__init__()
         rank = config.fc1_rank
-        self.dropout = config.dropout
+        self.dropout = 0.0  # Training sets it, step by step.
         self.conv1 = nn.Conv2d(1, 32, (3, 5))
         self.conv2 = nn.Conv2d(32, 64, (3, 5))
         self.fc1_factor = nn.Linear(_ROW_VALUES, rank, bias=False) if rank else nn.Identity()

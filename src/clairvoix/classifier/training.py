@@ -47,6 +47,7 @@ def train_cnn(
         cnn.train()
         for step in range(steps):
             stretches, windows, targets = next(batches)
+            cnn.dropout = float(np.interp(epoch + step / steps, (0, config.epochs), config.dropout))
             with mixed_precision(stretches.device):
                 logits = cnn(stretches, windows)["logits"] + offsets
             loss = torch.nn.functional.cross_entropy(

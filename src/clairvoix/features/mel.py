@@ -33,7 +33,8 @@ def log_mel(samples: np.ndarray) -> np.ndarray:
     frames = len(samples) // _HOP
     # Each chunk has a spare frame at both ends, so that its edges see their true neighbours.
     # The 16-bit scale keeps quiet recordings clear of Lhotse's fixed floor.
-    padded = np.pad(samples, _HOP, mode="symmetric")[None, : (frames + 2) * _HOP].astype(np.float32)
+    padded = np.pad(samples.astype(np.float32, copy=False), _HOP, mode="symmetric")
+    padded = padded[None, : (frames + 2) * _HOP]
     chunks = []
     with torch.inference_mode():
         for first in range(0, frames, _CHUNK_FRAMES):

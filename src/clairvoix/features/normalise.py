@@ -3,10 +3,12 @@
 import math
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 DECIBEL = math.log(10) / 10  # In natural-log power.
 _ACTIVE_BELOW_LEVEL = 20 * DECIBEL
 _FLOOR_BELOW_LEVEL = 65 * DECIBEL
+_LONG_FRAMES, _WINDOW_FRAMES, _OVERALL_WEIGHT = 4000, 1200, 0.05
 
 
 def frame_power(log_mel: np.ndarray) -> np.ndarray:
@@ -31,6 +33,24 @@ def normalise(log_mel: np.ndarray, derivatives: bool = False) -> np.ndarray:
         values = with_derivatives(values)
     speech = values[active]
     return (values - speech.mean(axis=0)) / np.maximum(speech.std(axis=0), 0.05)
+
+
+def normalise_locally(log_mel: np.ndarray) -> np.ndarray:
+    """The same, but a long recording's statistics follow its changes of voice and level."""
+    values = normalise(log_mel)
+    if len(values) <= _LONG_FRAMES:
+        return values
+    active = active_frames(frame_power(log_mel)).astype(np.float32)[:, None]
+
+    def local_mean(moment: np.ndarray, overall: float) -> np.ndarray:
+        # Where nobody speaks, the whole recording's statistics take over.
+        sums, weights = (
+            uniform_filter1d(a, _WINDOW_FRAMES, axis=0) for a in (moment * active, active)
+        )
+        return (sums + _OVERALL_WEIGHT * overall) / (weights + _OVERALL_WEIGHT)
+
+    values -= local_mean(values, 0.0)
+    return values / np.sqrt(local_mean(values**2, 1.0))
 
 
 def with_derivatives(values: np.ndarray) -> np.ndarray:

@@ -52,6 +52,7 @@ class Language:
     consonant_features: dict[str, Contrast]
     ipa: dict[str, str]
     dictionary: Dictionary | None = None
+    weak_forms: dict[str, list[str]] = field(default_factory=dict)
     merged: dict[str, str] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     endings: list[Ending] = field(default_factory=list)

@@ -30,6 +30,7 @@ class Lexicon:
         if word in self.own:
             return self.own[word]
         if self.language.dictionary and (entries := _look_up(word, self.language.dictionary)):
+            entries += map(str.split, self.language.weak_forms.get(word, []))
             return distinct(tuple(map(self.language.phone, phones)) for phones in entries)
         if word not in self.guessed:
             self.guessed[word] = self._guess(word)

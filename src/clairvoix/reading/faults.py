@@ -11,15 +11,14 @@ from clairvoix.reading.reading import Reading
 from clairvoix.reading.validation import Svm
 
 FIT = "fit"
-FAULTS = ("noise", "wrong_prompt", "cut_short")
+FAULTS = ("noise", "cut_short", "wrong_prompt")
 Measures = dict[str, float]
 _CUT_AFTER = (0.15, 0.5)  # The share of its words that a recording cut short keeps.
 _MAX_SHARED_WORDS = 0.3
 _MAX_TALK, _MIN_WORDS = 0.6, 8
 _PENALTY = 3.0
-_FIT_WEIGHT = (
-    3.0  # Rejecting a poor speaker costs more than scoring a wrong text, which scores low.
-)
+# Rejecting a poor speaker costs more than accepting a wrong text, which then scores low.
+_FIT_WEIGHT = 9.0
 
 
 def make_faults(

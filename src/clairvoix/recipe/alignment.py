@@ -40,7 +40,7 @@ def align_prepared(work: Work, items: list[Prepared]) -> list[Result]:
 
 
 def align(work: Work) -> None:
-    print(f"Searching with {type(work.model.aligner.engine).__name__}")
+    print(f"Searching with {type(work.model.aligner.searcher.engine).__name__}")
     for shard in work.shards():
         ready, unusable = work.prepared(shard)
         results = align_prepared(work, ready) + [failed(u, u.problem) for u in unusable]
