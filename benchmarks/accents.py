@@ -30,9 +30,8 @@ def show_beside_a_recogniser(results: list[Result]) -> None:
                 for c in heard["chunks"]
                 if c["timestamp"][1] > start and c["timestamp"][0] < end
             ]
-            print(
-                f"  {word.start:.1f}-{word.end:.1f} {word.miscue} {word.word or ''}: {' '.join(near).lower()}"
-            )
+            miscue = f"{word.start:.1f}-{word.end:.1f} {word.miscue} {word.word or ''}"
+            print(f"  {miscue}: {' '.join(near).lower()}")
         print("  skipped:", *(word.word for word in result.reading.skipped))
 
 

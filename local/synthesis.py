@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import soxr
+from scipy.signal import lfilter
 
 from clairvoix.data.audio import SAMPLE_RATE
 from clairvoix.lang import espeak
@@ -61,7 +62,8 @@ def speak(
     speech = _synthesise(", ".join(f"[[{clause}]]" for clause in clauses) + ".")
     margins = (SAMPLE_RATE * rng.uniform(0.2, 0.6, 2)).astype(int)
     samples = np.pad(speech * rng.uniform(0.3, 0.7) / np.abs(speech).max(), margins)
-    return samples + rng.normal(0, samples.std() * 10 ** (-voice.snr_db / 20), len(samples))
+    room = lfilter([1], [1, -0.8], rng.standard_normal(len(samples)))  # Stronger in the bass.
+    return samples + room / room.std() * samples.std() * 10 ** (-voice.snr_db / 20)
 
 
 def _phonemes(text: str) -> list[str]:

@@ -5,7 +5,7 @@ more_help="
 Options of every recipe:
   --stage N         start at stage N (default: 0)
   --stop-stage N    stop after stage N (default: 12)
-  --nj N            parallel jobs (default: one per core)
+  --nj N            parallel jobs (default: one per core, up to 8)
   --cmd CMD         the job launcher, in place of those in cmd.sh
   --config FILE     YAML whose settings replace those in the recipe's conf/recipe.yaml
   --work-dir DIR    where everything is written (default: work, beside run.sh)
@@ -21,6 +21,7 @@ The first run creates .venv. To use your own environment, set CLAIRVOIX_ENV to i
 stage=0
 stop_stage=12
 nj=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+if ((nj > 8)); then nj=8; fi # Each job holds a copy of torch.
 cmd=
 config=
 work_dir=$recipe_dir/work

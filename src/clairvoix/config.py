@@ -41,10 +41,10 @@ class RatingsConfig:
 
 @dataclass(frozen=True)
 class AugmentConfig:
-    warp: tuple[float, float] = (0.9, 1.3)
-    stretch: tuple[float, float] = (0.9, 1.5)
+    warp: tuple[float, float] = (0.9, 1.35)
+    stretch: tuple[float, float] = (0.9, 1.4)
     snr_db: tuple[float, float] = (10.0, 40.0)
-    noise_share: float = 0.5
+    noise_share: float = 0.3
     reverb_share: float = 0.3
     high_pitch_share: float = 0.7
 
@@ -54,7 +54,7 @@ class AlignerConfig:
     width: int = 192
     flat_start_minutes: float = 45.0
     flat_start_passes: int = 20
-    epochs: list[float] = field(default_factory=lambda: [1.0, 3.0])
+    epochs: list[float] = field(default_factory=lambda: [1.0, 2.0, 6.0])
     learning_rate: float = 0.006
     augment: AugmentConfig | None = AugmentConfig()
 
@@ -122,14 +122,12 @@ class ClassifierConfig:
     label_smoothing: float = 0.1
     batch_size: int = 640
     stretch_frames: int = 16
-    epochs: int = 10
+    epochs: int = 12
     frames_per_epoch: int = 500_000
     patience: int | None = None
     validation_share: float = 0.05
     reference_frames: int = 82_000
-    augment: AugmentConfig | None = AugmentConfig(
-        (0.92, 1.25), (0.9, 1.25), (10.0, 40.0), 0.3, 0.15
-    )
+    augment: AugmentConfig | None = AugmentConfig()
 
     def __post_init__(self) -> None:
         _require_positive(

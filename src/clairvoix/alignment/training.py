@@ -82,7 +82,11 @@ def _plain_pauses(log_mel: np.ndarray) -> np.ndarray:
     """
     power = frame_power(log_mel)
     level = power[active_frames(power)].mean()
-    limit = max(level * 10 ** (-_QUIET_DB / 10), min(4 * np.percentile(power, 5), level / 100))
+    # In a noisy recording nothing is that quiet, and pauses lie just above the noise floor.
+    floor = np.percentile(power, 5)
+    limit = max(
+        level * 10 ** (-_QUIET_DB / 10), min(4 * floor, level / 100), min(1.6 * floor, level / 4)
+    )
     return np.asarray(binary_opening(power < limit, np.ones(_PAUSE_FRAMES)))
 
 
@@ -146,7 +150,7 @@ def _even_states(utterance: Transcribed, language: Language) -> np.ndarray:
         for column in columns.of_phone(language.phone_ids[phone])
     ]
     active = active_frames(frame_power(utterance.log_mel))
-    speech = np.convolve(active, np.ones(9), mode="same") > 0
+    speech = (np.convolve(active, np.ones(9), mode="same") > 0) & ~_plain_pauses(utterance.log_mel)
     states = np.arange(len(speech)) % STATES_PER_PHONE
     states[speech] = np.array(spelt)[np.arange(speech.sum()) * len(spelt) // speech.sum()]
     return states
