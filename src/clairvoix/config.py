@@ -68,13 +68,13 @@ class AlignerConfig:
 class GrammarConfig:
     strict: bool = False
     correct: float = 1000.0
-    repetition: float = 50.0
+    repetition: float = 60.0
     skip: float = 2.0
     restart: float = 5.0
     long_skip: float = 1.5
-    truncation: float = 22.0
-    insertion: float = 12.0
-    substitution: float = 6.0
+    truncation: float = 34.0
+    insertion: float = 16.0
+    substitution: float = 4.0
     early_end: float = 3.0
     pause: float = 300.0
     decay: float = 0.9
@@ -102,7 +102,7 @@ class ReadingConfig:
 
 @dataclass(frozen=True)
 class ValidationConfig:
-    training_minutes: float = 30.0
+    training_minutes: float = 60.0
     required_words: list[str] = field(default_factory=list)
     max_miscues: int | None = None
     max_clipped_share: float = 0.02
