@@ -11,6 +11,8 @@ from clairvoix.data.files import read_text
 from clairvoix.errors import UserError
 from clairvoix.records import build
 
+FILE_SETTINGS = {"language", "lexicon", "labels"}
+
 
 def _require_positive(section: object, *names: str) -> None:
     for name in names:
@@ -166,6 +168,7 @@ class ScoringConfig:
 class Config:
     language: str = "en"
     lexicon: str | None = None
+    labels: str | None = None
     seed: int = 0
     corpus: dict[str, Any] = field(default_factory=dict)
     ratings: RatingsConfig = RatingsConfig()
@@ -201,10 +204,7 @@ def override_config(config: Config, path: Path, sections: Collection[str]) -> Co
     try:
         if not isinstance(changes, dict):
             raise UserError("the file must hold lines of the form 'key: value'")
-        for key in {
-            "lexicon",
-            "language",
-        } & changes.keys():  # A file is named from the config's folder.
+        for key in FILE_SETTINGS & changes.keys():  # A file is named from the config's folder.
             if isinstance(changes[key], str) and (path.parent / changes[key]).is_file():
                 changes[key] = str((path.parent / changes[key]).resolve())
         changed = build(Config, _merge(asdict(config), changes))

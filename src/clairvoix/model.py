@@ -123,7 +123,7 @@ def load_model(folder: str | Path | None = None, config: str | Path | None = Non
     version = plain.get("format_version") if isinstance(plain, dict) else None
     if version != FORMAT_VERSION:
         raise UserError(f"{folder} has format version {version}, which needs a newer clairvoix")
-    card = build(Card, plain)
+    card = build(Card, plain, CARD)
     if config is not None:
         card = replace(card, config=override_config(card.config, Path(config), _RUN_TIME_SETTINGS))
     return Model(folder, card)
@@ -132,7 +132,9 @@ def load_model(folder: str | Path | None = None, config: str | Path | None = Non
 def write_card(folder: Path, card: Card) -> None:
     """The card names no file of the machine that trained the model, nor that machine's engine."""
     search = replace(card.config.search, engine="auto")
-    portable = replace(card.config, language=LANGUAGE, lexicon=None, corpus={}, search=search)
+    portable = replace(
+        card.config, language=LANGUAGE, lexicon=None, labels=None, corpus={}, search=search
+    )
     write_json(folder / CARD, replace(card, config=portable))
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 import types
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -21,7 +22,8 @@ def build(kind: type[Record], plain: Any, key: str = "") -> Record:
 def _convert(kind: Any, value: Any, key: str) -> Any:
     if kind is Any or type(value) is kind:
         return value
-    if kind is float and type(value) is int:
+    # PyYAML reads 1e-3 as text.
+    if kind is float and (type(value) is int or re.fullmatch(r"\d+[eE]-?\d+", str(value))):
         return float(value)
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, types.UnionType):  # Records only use `X | None`.

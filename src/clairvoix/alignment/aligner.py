@@ -18,6 +18,7 @@ from clairvoix.alignment.segments import (
     drop_squeezed,
     fill_gap,
     find_gaps,
+    find_noises,
     read_segments,
 )
 from clairvoix.alignment.topology import STATES_PER_PHONE, search_scores
@@ -131,7 +132,12 @@ class Aligner:
             "path_misfit": min(found.shortfall / frames, WORST_MISFIT),
         }
         segments = drop_squeezed(found.segments) if task.accent > 0.5 else found.segments
-        return Alignment(self._fill_gaps(segments, task), speech, measures)
+        segments = self._fill_gaps(segments, task)
+        noises = find_noises(segments, task.heard)
+        for noise in noises:
+            speech[noise.start : noise.end] = False
+        starts = {noise.start for noise in noises}
+        return Alignment([s for s in segments if s.start not in starts], speech, measures)
 
     def _fill_gaps(self, segments: list[Segment], task: _Task) -> list[Segment]:
         """A badly pronounced word is not missing: it is aligned to what stands in its place."""

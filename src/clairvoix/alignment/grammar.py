@@ -2,14 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 from clairvoix.config import GrammarConfig
 
 Sound = Literal["word", "substitution", "truncation", "insertion", "pause", "hub"]
 _HUB_WORDS = 8
+_PRIOR_WORDS = 500  # The configured weights count for as much as this many labelled words.
 
 
 class Move(NamedTuple):
@@ -52,6 +53,16 @@ def make_grammar(words: int, config: GrammarConfig) -> Grammar:
         moves=moves,
         finals={state: math.log(weight / totals[state]) for state, weight in finals.items()},
     )
+
+
+def tune_weights(config: GrammarConfig, labelled: Mapping[str, Sequence[int]]) -> GrammarConfig:
+    """Moves each weight toward its miscue's rate: a count, in a number of words."""
+    weights: dict[str, Any] = {}
+    for kind, (count, words) in labelled.items():
+        prior = getattr(config, kind)
+        if prior > 0:  # A path that the user has removed stays removed.
+            weights[kind] = (config.correct * count + prior * _PRIOR_WORDS) / (words + _PRIOR_WORDS)
+    return replace(config, **weights)
 
 
 def _read(state: int, position: int, weight: float) -> Move:

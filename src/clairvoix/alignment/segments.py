@@ -13,6 +13,7 @@ from clairvoix.alignment.topology import STATES_PER_PHONE
 from clairvoix.lang.prompt import Prompt
 
 _SQUEEZED_PHONES, _SQUEEZED_PHONE_FRAMES, _SQUEEZED_MISFIT = 3, 4.0, 4.0
+_CLEAR_PHONE = 0.6
 _FAST_PHONE_FRAMES = 5  # Unknown speech shorter than this per phone cannot be the missing words.
 
 
@@ -76,6 +77,13 @@ def group_attempts(segments: list[Segment]) -> list[list[Segment]]:
             attempts.append([])
         attempts[-1].append(segment)
     return attempts
+
+
+def find_noises(segments: list[Segment], heard: FrameScores) -> list[Segment]:
+    """Unknown speech in which no phone is ever clear is a cough, a click or a breath."""
+    unknown = (segment for segment in segments if segment.label.sound == "insertion")
+    clarities = ((s, heard.posteriors[s.start : s.end, 1:].max(axis=1)) for s in unknown)
+    return [s for s, clarity in clarities if np.percentile(clarity, 80) < _CLEAR_PHONE]
 
 
 def drop_squeezed(segments: list[Segment]) -> list[Segment]:

@@ -51,7 +51,7 @@ def find_audio(folder: Path) -> list[Path]:
         first_visit = os.path.realpath(parent) not in visited  # Links may form a loop.
         visited.add(os.path.realpath(parent))
         folders[:] = sorted(name for name in folders if first_visit and not name.startswith("."))
-        ours |= written_in(Path(parent))
+        ours.update(written_in(Path(parent)))
         found += [Path(parent, name) for name in names if first_visit and not name.startswith(".")]
     return sorted(p for p in found if p.suffix.lower() in AUDIO_SUFFIXES and p not in ours)
 

@@ -1,7 +1,9 @@
 """An output folder remembers what we wrote in it, so a rerun replaces that and nothing else."""
 
+import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from clairvoix.data.files import read_json, write_json
@@ -10,14 +12,16 @@ from clairvoix.errors import UserError
 LEDGER = ".clairvoix-files.json"
 
 
-def written_in(folder: Path) -> set[Path]:
+def written_in(folder: Path) -> dict[Path, str | None]:
+    """Our files, each with its hash; None if the run that wrote it did not end."""
     ledger = folder / LEDGER
-    paths = {folder / name for name in read_json(ledger)} if ledger.is_file() else set()
-    return {path for path in paths if folder.resolve() in path.resolve().parents}
+    hashes = read_json(ledger) if ledger.is_file() else {}
+    inside = [name for name in hashes if folder.resolve() in (folder / name).resolve().parents]
+    return {folder / name: hashes[name] for name in inside}
 
 
 def check_free(folder: Path, names: Iterable[str]) -> None:
-    """Refuses before any work if writing these would overwrite a file of the user's."""
+    """Refuses if writing these would destroy a file of the user's, or their corrections to ours."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise UserError(f"{nearest} is a file; the output must be a folder")
@@ -27,11 +31,21 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
     for path in (folder / name for name in names):
         if path.exists() and path not in ours:
             raise UserError(f"{path} exists and clairvoix did not write it; choose another folder")
+    for path, written in ours.items():
+        if written and path.exists() and _hash(path) != written:
+            raise UserError(f"{path} has been edited; move it, or choose another folder")
 
 
-def claim(folder: Path, names: list[str]) -> None:
-    """Removes the last run's files and records this run's, before they are written."""
+@contextmanager
+def claiming(folder: Path, names: list[str]) -> Iterator[None]:
+    """Removes the last run's files, and records those that the block writes."""
     check_free(folder, names)
     for path in written_in(folder):
         path.unlink(missing_ok=True)
-    write_json(folder / LEDGER, names)
+    write_json(folder / LEDGER, dict.fromkeys(names))
+    yield
+    write_json(folder / LEDGER, {name: _hash(folder / name) for name in names})
+
+
+def _hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -13,6 +13,7 @@ class Rating:
     words: list[float] | None = None  # One per position of the prompt.
     phones: list[float] | None = None  # One per phone of the prompt, which must fix its phones.
     fit: bool | None = None  # Whether the recording is fit to assess, if someone has judged that.
+    miscues: dict[str, int] = field(default_factory=dict)  # Counts, by the grammar's names.
 
     @property
     def any_score(self) -> bool:

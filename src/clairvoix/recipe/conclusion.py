@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clairvoix import model
 from clairvoix.data.files import read_jsonl, read_text, replacing, write_json, write_text
-from clairvoix.data.outputs import claim
+from clairvoix.data.outputs import claiming
 from clairvoix.lang.lexicon import read_lexicon
 from clairvoix.pipeline import SpeakerResult, mean_scores
 from clairvoix.recipe import progress, summary
@@ -69,8 +69,8 @@ def _export_model(work: Work) -> None:
     parts = [model.LANGUAGE, model.LEXICON, model.CNN, model.REFERENCE, model.DETECTORS]
     parts += [name for name, trained in optional.items() if trained]
     folder = work.root / "model"
-    claim(folder, [model.CARD, *parts])
-    for name in parts:
-        with replacing(folder / name) as partial:
-            shutil.copyfile(work.model.part(name), partial)
-    model.write_card(folder, work.model.card)  # Last: without it the folder does not load.
+    with claiming(folder, [model.CARD, *parts]):
+        for name in parts:
+            with replacing(folder / name) as partial:
+                shutil.copyfile(work.model.part(name), partial)
+        model.write_card(folder, work.model.card)  # Last: without it the folder does not load.

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from clairvoix.data.files import write_json, write_jsonl, write_text
+from clairvoix.data.labels import add_labels
 from clairvoix.data.manifests import to_cut, write_cuts
 from clairvoix.data.ratings import Rating, within_scales
 from clairvoix.data.utterance import Utterance, by_sitting
@@ -58,6 +59,8 @@ def write_manifests(
     for name, rating in ratings.items():
         allowed[name], faults = within_scales(rating, work.config.ratings)
         found += [f"{name}: {fault}; it is left out" for fault in faults]
+    if work.config.labels:
+        found += add_labels(Path(work.config.labels), allowed, {u.id for u in rated.utterances})
     write_json(work.root / "data" / "ratings.json", allowed, indent=None)
     write_json(work.root / "data" / "contents.json", Contents(shards, descriptions))
     _report(work, found)

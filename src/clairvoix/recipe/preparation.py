@@ -1,20 +1,21 @@
 """Stages 2 and 3: prompts with their pronunciations, and features."""
 
 from clairvoix.data.audio import read_audio
-from clairvoix.data.files import write_arrays, write_json, write_text
+from clairvoix.data.files import read_json, write_arrays, write_json, write_text
 from clairvoix.errors import UserError
-from clairvoix.lang.lexicon import Pronunciation, distinct, format_lexicon
+from clairvoix.lang.language import load_language
+from clairvoix.lang.lexicon import Lexicon, Pronunciation, distinct, format_lexicon
 from clairvoix.lang.prompt import Prompt, make_prompt
-from clairvoix.model import write_language
+from clairvoix.model import LANGUAGE, LEXICON, write_language
 from clairvoix.pipeline import compute_features
 from clairvoix.reading.quality import Quality
 from clairvoix.recipe.progress import tell
-from clairvoix.recipe.work import Work
+from clairvoix.recipe.work import LABELLED_MISCUES, Work
 
 
 def make_lexicon(work: Work) -> None:
     write_language(work.model_folder, work.config)
-    lexicon = work.model.lexicon
+    lexicon = Lexicon(load_language(work.model_folder / LANGUAGE), work.model_folder / LEXICON)
     entries: dict[str, set[Pronunciation]] = {}
     for shard in work.shards():
         prompts: dict[str, Prompt | str] = {}
@@ -28,12 +29,27 @@ def make_lexicon(work: Work) -> None:
                     prompts[utterance.id] = str(error)
                     tell(f"{utterance.id}: {error}")
         write_json(work.file("prompts", shard), prompts, indent=None)
+    write_json(work.root / LABELLED_MISCUES, _count_labelled_miscues(work))
     folder = work.root / "data" / "lang"
     write_text(
         folder / "lexicon.txt", format_lexicon({w: distinct(sorted(p)) for w, p in entries.items()})
     )
     write_text(folder / "guessed_words.txt", format_lexicon(lexicon.guessed))
     tell(f"{len(entries)} words, {len(lexicon.guessed)} of them through G2P: see {folder}")
+
+
+def _count_labelled_miscues(work: Work) -> dict[str, tuple[int, int]]:
+    """For each miscue that the user has labelled: how many there are, in how many words."""
+    totals: dict[str, tuple[int, int]] = {}
+    for shard in work.shards("rated"):
+        prompts = read_json(work.file("prompts", shard))
+        for utterance in work.utterances(shard):
+            rating, prompt = work.ratings.get(utterance.id), prompts.get(utterance.id)
+            if rating and isinstance(prompt, list) and not utterance.held_out:
+                for kind, count in rating.miscues.items():
+                    counted, words = totals.get(kind, (0, 0))
+                    totals[kind] = counted + count, words + len(prompt)
+    return totals
 
 
 def extract_features(work: Work) -> None:

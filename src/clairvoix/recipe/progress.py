@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from clairvoix.config import Config
+from clairvoix.config import FILE_SETTINGS, Config
 from clairvoix.data.files import read_json, write_json
 from clairvoix.errors import UserError
 from clairvoix.records import build
@@ -14,8 +14,8 @@ SYNTHETIC_MARK = "SYNTHETIC"  # A file at the top of a corpus of stand-ins.
 IMPORTED = "imported"  # The user's own alignments, which stand for stages 4 to 6.
 # The settings that each stage is the first to read.
 _SETTINGS = {
-    0: (),
-    1: ("corpus", "ratings", "seed"),
+    0: ("corpus", "seed"),
+    1: ("ratings", "labels"),
     2: ("language", "lexicon"),
     3: (),
     4: ("aligner",),
@@ -120,8 +120,7 @@ def _stamp(work: Path, stage: int | str) -> Path:
 def _settings(config: Config, stage: int) -> dict[str, Any]:
     plain = asdict(config)
     settings = {name: repr(plain[name]) for name in _SETTINGS[stage]}
-    # These two may name files, whose contents count as much as their names.
-    for name in {"language", "lexicon"} & settings.keys():
+    for name in FILE_SETTINGS & settings.keys():  # A file's contents count as much as its name.
         if plain[name] and Path(plain[name]).is_file():
             settings[name] += hashlib.sha256(Path(plain[name]).read_bytes()).hexdigest()
     return settings

@@ -54,7 +54,9 @@ def write_up(
         headline(work, figures),
         "## Data",
     ]
-    parts.append(markdown_table(("Set", "Trained on"), model.card.trained_on.items()))
+    parts.append(
+        markdown_table(("Set", "Corpus, without test speakers"), model.card.trained_on.items())
+    )
     counts = Counter(result.status for result in results)
     parts.append(
         f"Of all {len(results)} rated recordings, {counts['accepted']} were accepted, "

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from clairvoix import __version__
+from clairvoix.alignment.grammar import tune_weights
 from clairvoix.data.files import read_arrays, read_json, read_jsonl
 from clairvoix.data.manifests import read_cuts
 from clairvoix.data.ratings import Rating
@@ -23,6 +24,7 @@ from clairvoix.recipe import progress
 from clairvoix.records import build
 
 SETS = ("train", "reference", "rated")
+LABELLED_MISCUES = "data/lang/labelled_miscues.json"
 _SHARD_FILES = {
     "cuts": "data/cuts/{}.jsonl.gz",
     "unusable": "data/unusable/{}.jsonl",
@@ -66,7 +68,9 @@ class Work:
         """The model as far as it is trained, read from its files as `clairvoix assess` would."""
         corpora = progress.remembered_corpora(self.root)
         assert corpora is not None
-        config = replace(self.config, lexicon=None)  # Stage 2 has put it in the folder.
+        # Stage 2 has counted the user's miscues, and put their lexicon in the folder.
+        grammar = tune_weights(self.config.grammar, read_json(self.root / LABELLED_MISCUES))
+        config = replace(self.config, lexicon=None, grammar=grammar)
         predicts = (self.model_folder / PREDICTOR).exists()
         trained_on = self.contents.trained_on
         card = Card(FORMAT_VERSION, __version__, corpora.synthetic, trained_on, config, predicts)

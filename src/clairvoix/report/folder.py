@@ -8,7 +8,7 @@ import soundfile
 
 from clairvoix.data.audio import SAMPLE_RATE, read_audio
 from clairvoix.data.files import replacing, write_jsonl, write_text
-from clairvoix.data.outputs import check_free, claim, written_in
+from clairvoix.data.outputs import check_free, claiming, written_in
 from clairvoix.data.tables import write_table
 from clairvoix.data.utterance import Utterance
 from clairvoix.errors import UserError
@@ -55,9 +55,21 @@ def write_outputs(
     scored, notice = speakers is not None, model.notice
     stems = file_stems([result.utterance for result in results])
     aligned = {stems[result.utterance.id]: result for result in results if result.status != "error"}
-    claim(folder, _names(aligned, scored, formats))
-    write_jsonl(folder / "utterances.jsonl", (utterance_line(r, scored, notice) for r in results))
-    write_text(folder / "guessed_words.txt", format_lexicon(guessed))
+    with claiming(folder, _names(aligned, scored, formats)):
+        write_jsonl(
+            folder / "utterances.jsonl", (utterance_line(r, scored, notice) for r in results)
+        )
+        write_text(folder / "guessed_words.txt", format_lexicon(guessed))
+        _write_alignments(folder, aligned, formats, notice)
+        if speakers is not None:
+            rows = speaker_rows(speakers, model)
+            write_table(folder / "speakers.csv", rows, list(rows[0]) if rows else [])
+            write_page(folder / "report.html", results, speakers, model)
+
+
+def _write_alignments(
+    folder: Path, aligned: dict[str, Result], formats: Sequence[str], notice: str | None
+) -> None:
     for stem, result in aligned.items():
         alignments.write_textgrid(folder / f"textgrids/{stem}.TextGrid", result.reading, notice)
         if "lbl" in formats:
@@ -73,10 +85,6 @@ def write_outputs(
             alignments.write_ctm(folder / f"{name}.ctm", recordings, notice)
     if "lhotse" in formats:
         alignments.write_lhotse(folder / "cuts.jsonl.gz", list(aligned.values()), notice)
-    if speakers is not None:
-        rows = speaker_rows(speakers, model)
-        write_table(folder / "speakers.csv", rows, list(rows[0]) if rows else [])
-        write_page(folder / "report.html", results, speakers, model)
 
 
 def file_stems(utterances: Sequence[Utterance]) -> dict[str, str]:
