@@ -173,6 +173,13 @@ def test_a_users_file_is_never_overwritten(french, sentence, tmp_path):
     assert (tmp_path / "speakers.csv").read_text() == "mine"
 
 
+def test_a_corrected_textgrid_is_never_overwritten(french, sentence, tmp_path):
+    french("align", sentence.path, tmp_path, "--text", sentence.text)
+    (tmp_path / "textgrids/S000001.TextGrid").write_text("corrected")
+    assert "edited" in french("align", sentence.path, tmp_path, "--text", sentence.text).err
+    assert (tmp_path / "textgrids/S000001.TextGrid").read_text() == "corrected"
+
+
 def test_users_text_stays_text(french, sentence, tmp_path):
     rows = [
         f"{sentence.path}\t{who}\t{sentence.text}"

@@ -14,6 +14,7 @@ from helpers import miscues, read_lines, run_script
 import clairvoix as library
 from clairvoix.data.download import download_archive
 from clairvoix.model import ENGLISH
+from clairvoix.recipe.work import Work
 
 RECIPE = "egs/speechocean762/run.sh"
 
@@ -91,9 +92,26 @@ def test_corpora_are_downloaded_once_and_only_when_asked(mirror, tmp_path):
         "words": [9],
         "phones": [2, 1.8],
         "fit": None,
+        "miscues": {},
     }
     assert ratings["0002"]["overall"] == {}
     assert "we V IY\nwe W IY\n" in (work / "data/lang/lexicon.txt").read_text()
+
+
+def test_the_users_labels_are_read_and_tune_the_grammar(tmp_path):
+    make_archives(tmp_path)
+    labels = "ID;Verdict;repetition;skip\n0001;Reject;2;\n0002;accept;50;9\n0003;accept;;\n"
+    (tmp_path / "labels.csv").write_text(labels)
+    (tmp_path / "own.yaml").write_text("labels: labels.csv\ngrammar: {repetition: 10, skip: 7}")
+    corpora = ("--librispeech", "LibriSpeech", "--speechocean762", "speechocean762")
+    options = ("--config", "own.yaml", "--work-dir", "w", "--stop-stage", 2)
+    run = run_script(RECIPE, *corpora, *options, cwd=tmp_path)
+    assert "row 4: no rated recording is '0003'" in run.stdout
+    work = Work(tmp_path / "w")
+    assert work.ratings["0001"].fit is False
+    # Two repetitions in the one training word, beside 500 words at the configured rate.
+    assert work.model.config.grammar.repetition == pytest.approx((1000 * 2 + 10 * 500) / 501)
+    assert work.model.config.grammar.skip == 7
 
 
 def test_a_broken_download_leaves_nothing(mirror, tmp_path):

@@ -50,6 +50,11 @@ def test_a_wrong_setting_is_an_error(tmp_path, text, message):
         load_config(tmp_path / "c.yaml")
 
 
+def test_a_number_may_have_an_exponent(tmp_path):
+    (tmp_path / "c.yaml").write_text("classifier: {learning_rate: 1e-3}")
+    assert load_config(tmp_path / "c.yaml").classifier.learning_rate == 0.001
+
+
 def test_a_mistyped_key_stops_a_recipe_before_any_stage(tmp_path):
     (tmp_path / "c.yaml").write_text("ncd: {treshold: 0.2}")
     run = run_script("run.sh", "--config", tmp_path / "c.yaml", "--work-dir", tmp_path / "w")
