@@ -20,17 +20,22 @@ def planted_recall(utterances: Sequence[Utterance], model: Model, trials: int) -
     words = sorted({word.lower() for u in utterances for word in u.text.split()})
     vocabulary = [word for word in words if len(model.lexicon.pronounce(word)[0]) >= MIN_PHONES]
     long_enough = [u for u in utterances if len(u.text.split()) >= MIN_WORDS]
-    found = Counter()
-    for index in rng.permutation(len(long_enough))[:trials]:
+    found, done = Counter(), 0
+    for index in rng.permutation(len(long_enough)):
+        if done == trials:
+            break
         samples = read_audio(long_enough[index]).samples
         clean = read_aloud(forced, samples, long_enough[index].text).reading.words
+        if not any(len(word.phones) > MIN_PHONES for word in clean[1:-1]):
+            continue  # There is no word long enough to break off.
+        done += 1
         planter = Planter(samples, SAMPLE_RATE, clean, vocabulary, rng)
         for kind in KINDS:
             planted = kind(planter)
             result = read_aloud(model, planted.signal, " ".join(planted.words))
             found[kind.__name__] += planted.found(result.reading)
             found["accepted"] += (result.status == "accepted") / len(KINDS)
-    return {name: count / min(trials, len(long_enough)) for name, count in found.items()}
+    return {name: count / done for name, count in found.items()}
 
 
 def flagged(name: str, utterances: Sequence[Utterance], model: Model) -> list[object]:

@@ -44,20 +44,32 @@ def make_faults(
         if talk and len(source.prompt) - talk >= _MIN_WORDS:
             prompt = source.prompt[talk:] if number % 2 else source.prompt[:-talk]
             yield FIT, Transcribed(source.log_mel, prompt)
-        if number % 4 == 0:
+        if number % 2 == 0:
             yield "noise", Transcribed(log_mel(make_noise(rng.uniform(2, 8), rng)), source.prompt)
 
 
 def make_noise(seconds: float, rng: np.random.Generator) -> np.ndarray:
-    """Noise of a random colour, whose level wanders or comes in bursts."""
+    """Noise of a random colour, or tones, whose level wanders or comes in bursts."""
     count = round(seconds * SAMPLE_RATE)
     spectrum = np.fft.rfft(rng.standard_normal(count))
     coloured = np.fft.irfft(spectrum / (50 + np.arange(len(spectrum))) ** rng.uniform(0, 1), count)
+    if rng.random() < 0.4:
+        coloured = _tones(count, rng) + 0.02 * coloured / coloured.std()
     knots = rng.normal(0, rng.uniform(0, 2), 2 + round(seconds * rng.uniform(1, 8)))
     noise = coloured * np.exp(
         np.interp(np.linspace(0, len(knots) - 1, count), range(len(knots)), knots)
     )
     return np.asarray(0.5 * noise / np.abs(noise).max(), dtype=np.float32)
+
+
+def _tones(count: int, rng: np.random.Generator) -> np.ndarray:
+    """Beeps, rings and tunes: harmonics of a pitch that changes in steps."""
+    step = round(SAMPLE_RATE * rng.uniform(0.1, 1))
+    pitches = np.repeat(np.exp(rng.uniform(np.log(80), np.log(1200), 1 + count // step)), step)
+    phase = 2 * np.pi * np.cumsum(pitches[:count]) / SAMPLE_RATE
+    strengths = rng.uniform(0.1, 1, rng.integers(1, 7))
+    fading = np.exp(-rng.uniform(0, 5) * (np.arange(count) % step) / step)
+    return fading * sum(strength * np.sin(k * phase) for k, strength in enumerate(strengths, 1))
 
 
 def fit_svms(fit: Sequence[Measures], faulty: Mapping[str, Sequence[Measures]]) -> list[Svm]:
