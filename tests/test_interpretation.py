@@ -84,3 +84,12 @@ def test_what_cannot_be_measured_is_missing_and_leaves_the_means():
     assert (scores.overall, scores.consonants) == (0.5, None)
     assert "only 2" in scores.local["consonant [+b]"].reason
     assert "no neuron" in scores.local["consonant [-b]"].reason
+
+
+def test_one_feature_does_not_stand_for_all():
+    unheard = [Detectors("vowel", f"+{name}", [1], [0]) for name in "cdefg"]
+    reference = Reference(REFERENCE.medians, REFERENCE.scales, [REFERENCE.detectors[1], *unheard])
+    scores = score_anps(
+        PhoneMedians(REFERENCE.medians, np.array([0, 0, 9])), reference, AnpsConfig()
+    )
+    assert (scores.local["consonant [+b]"].value, scores.overall) == (1, None)

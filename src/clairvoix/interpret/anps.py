@@ -11,6 +11,8 @@ from clairvoix.classifier.evidence import PhoneMedians
 from clairvoix.config import AnpsConfig
 from clairvoix.interpret.ncd import Detectors
 
+_MIN_MEASURED_SHARE = 0.2
+
 
 @dataclass(frozen=True)
 class Reference:
@@ -74,5 +76,7 @@ def local_anps(
 
 
 def _mean(scores: Iterable[LocalAnps]) -> float | None:
-    values = [score.value for score in scores if score.value is not None]
-    return fmean(values) if values else None
+    """None where so few features were measured that their mean would not stand for the rest."""
+    values = [score.value for score in scores]
+    measured = [value for value in values if value is not None]
+    return fmean(measured) if len(measured) > _MIN_MEASURED_SHARE * len(values) else None
