@@ -33,7 +33,7 @@ def silences(utterances: Sequence[Utterance], rng: np.random.Generator) -> Itera
 
 
 def noises(utterances: Sequence[Utterance], rng: np.random.Generator) -> Iterator[Trial]:
-    """Kinds that the validator's training does not make, but for the first two."""
+    """Hiss, rumble, hum, knocks and tunes."""
     for number, utterance in enumerate(utterances):
         time = np.arange(round(SAMPLE_RATE * rng.uniform(2, 10))) / SAMPLE_RATE
         white = rng.standard_normal(len(time))
