@@ -43,13 +43,13 @@ class PerfectEar:
         return log_posteriors
 
 
-def read(said, text=TEXT, engine="kaldi", keep="last", **grammar):
+def read(said, text=TEXT, engine="kaldi", keep="last", strict=False, **search):
     """Every phone takes 90 ms, and 180 ms of silence stand at each end."""
     phones = [p for entry in make_prompt(said, LEXICON) for p in entry.pronunciations[0]]
     numbers = [0, 0, *(LANGUAGE.phone_ids[phone] for phone in phones), 0, 0]
     states = np.repeat([3 * number + state for number in numbers for state in range(3)], 3)
     frames, ear = np.zeros((len(states), 40)), PerfectEar(states)
-    aligner = Aligner(ear, LANGUAGE, GrammarConfig(**grammar), SearchConfig(engine=engine))
+    aligner = Aligner(ear, LANGUAGE, GrammarConfig(strict), SearchConfig(engine, **search))
     prompt = make_prompt(text, LEXICON)
     return make_reading(aligner.align([frames], [prompt])[0], prompt, frames, keep)
 
@@ -178,3 +178,11 @@ def test_an_engine_finds_the_best_path(name, words, lengths, seed):
     assert [p.score for p in paths] == pytest.approx(
         [best_score(graph, s) for s in scores], abs=1e-2
     )
+
+
+def test_talk_after_an_accented_reading_does_not_replace_it():
+    # Under a strong accent, this talk is near enough to the prompt to pass for a second reading.
+    talk = "sack{S AE K S} spin{S P IH N Z} flush{F L AH SH}"
+    reading = read(f"six spoons fresh {talk}", "six spoons fresh", accent_misfit=(-2.0, -1.0))
+    assert [word.kept for word in reading.words] == [True, True, True, False]
+    assert miscues(reading) == [("insertion", None)]

@@ -11,6 +11,7 @@ from clairvoix.alignment.accent import WORST_MISFIT, measure_accent, word_misfit
 from clairvoix.alignment.engine import BestPath
 from clairvoix.alignment.graph import Label
 from clairvoix.alignment.network import AlignerNetwork
+from clairvoix.alignment.rereading import mark_other_talk
 from clairvoix.alignment.searcher import Searcher
 from clairvoix.alignment.segments import (
     FrameScores,
@@ -133,6 +134,8 @@ class Aligner:
         }
         segments = drop_squeezed(found.segments) if task.accent > 0.5 else found.segments
         segments = self._fill_gaps(segments, task)
+        if task.accent:
+            segments = mark_other_talk(segments)
         noises = find_noises(segments, task.heard)
         for noise in noises:
             speech[noise.start : noise.end] = False
