@@ -1,7 +1,9 @@
 """`align` and `assess`: the commands, as functions."""
 
 import itertools
+import multiprocessing
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
@@ -184,7 +186,9 @@ def _map(job: _Job, groups: list[list[Utterance]], nj: int) -> Iterator[Results]
     if workers <= 1 or torch.cuda.is_initialized():  # A forked process cannot use its parent's GPU.
         yield from map(job, groups)
         return
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job,)) as pool:
+    # Once k2 has searched, a forked process would wait for ever on threads that it does not have.
+    context = multiprocessing.get_context("spawn" if "k2" in sys.modules else None)
+    with ProcessPoolExecutor(workers, context, _start_worker, (job,)) as pool:
         yield from pool.map(_work, groups)
 
 
