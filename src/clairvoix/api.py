@@ -14,7 +14,7 @@ import torch
 from tqdm import tqdm
 
 from clairvoix import pipeline
-from clairvoix.data.audio import read_audio
+from clairvoix.data.audio import Audio, read_audio
 from clairvoix.data.inputs import read_input
 from clairvoix.data.utterance import Utterance, by_sitting
 from clairvoix.errors import UserError, unknown
@@ -73,6 +73,18 @@ def assess(
     return _run(
         job, read_input(Path(source), text, not no_prompt), out, text, nj, formats, progress
     )
+
+
+def assess_audio(audio: Audio, text: str, model: Model) -> Result:
+    """One recording that is held in memory, and never written anywhere."""
+    job, utterance = _Job(model, prosody=True, scored=True), Utterance("recording", "", "", text)
+    prompt = make_prompt(text, model.lexicon)
+    prepared = Prepared(utterance, prompt, *pipeline.compute_features(audio))
+    aligned: list[tuple[Result, np.ndarray | None]] = [
+        *job._align_batch([(prepared, audio.samples)])
+    ]
+    job._score(aligned)
+    return aligned[0][0]
 
 
 def _loaded(model: str | Path | Model | None) -> Model:
