@@ -27,6 +27,8 @@ class Scale:
     low: float
     high: float
     normal: Literal["high", "low"] = "high"
+    ordinal: bool = False  # Grades whose steps need not be equal: they are correlated by rank.
+    task: str = ""  # What the listeners heard, if that was one task; it is only shown.
 
     def __post_init__(self) -> None:
         if self.low >= self.high:
@@ -37,6 +39,7 @@ class Scale:
 class RatingsConfig:
     overall: dict[str, Scale] = field(default_factory=dict)
     word: Scale | None = None
+    word_aspects: dict[str, Scale] = field(default_factory=dict)
     phone: Scale | None = None
     population: str = "the rated corpus"
 
