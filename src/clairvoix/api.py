@@ -1,32 +1,25 @@
 """`align` and `assess`: the commands, as functions."""
 
 import itertools
-import multiprocessing
-import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-import torch
 from tqdm import tqdm
 
 from clairvoix import pipeline
-from clairvoix.data.audio import Audio, read_audio
+from clairvoix.batches import align_loaded, align_recordings, share_out
+from clairvoix.data.audio import Audio
 from clairvoix.data.inputs import read_input
 from clairvoix.data.utterance import Utterance, by_sitting
 from clairvoix.errors import UserError, unknown
 from clairvoix.lang.prompt import make_prompt
 from clairvoix.model import Model, load_model
 from clairvoix.pipeline import Prepared, SpeakerResult
-from clairvoix.reading.prosody import measure_prosody
-from clairvoix.reading.result import Result, failed
-from clairvoix.reading.validation import judge
+from clairvoix.reading.result import Result
 from clairvoix.report.folder import FORMATS, check_outputs, write_outputs
-
-_BATCH_RECORDINGS, _BATCH_FRAMES = 32, 30_000
+from clairvoix.workers import map_in_workers
 
 
 @dataclass
@@ -81,7 +74,7 @@ def assess_audio(audio: Audio, text: str, model: Model) -> Result:
     prompt = make_prompt(text, model.lexicon)
     prepared = Prepared(utterance, prompt, *pipeline.compute_features(audio))
     aligned: list[tuple[Result, np.ndarray | None]] = [
-        *job._align_batch([(prepared, audio.samples)])
+        *align_loaded([(prepared, audio.samples)], model)
     ]
     job._score(aligned)
     return aligned[0][0]
@@ -106,42 +99,12 @@ class _Job:
             getattr(self.model, part)
 
     def __call__(self, utterances: list[Utterance]) -> Results:
-        aligned = list(self._align(utterances))
+        aligned = list(align_recordings(utterances, self.model, self.prosody))
         results = [result for result, _ in aligned]
         speakers = [self._score(aligned)] if self.scored else []
         words = {entry.word for result in results for entry in result.reading.by_position}
         guessed = {w: p for w, p in self.model.lexicon.guessed.items() if w in words}
         return Results(results, speakers, guessed)
-
-    def _align(self, utterances: list[Utterance]) -> Iterator[tuple[Result, np.ndarray | None]]:
-        batch: list[tuple[Prepared, np.ndarray | None]] = []
-        for utterance in utterances:
-            try:
-                batch.append(self._prepare(utterance))
-            except UserError as error:
-                yield failed(utterance, error), None
-            if sum(len(item.log_mel) for item, _ in batch) >= _BATCH_FRAMES:
-                yield from self._align_batch(batch)
-                batch = []
-        yield from self._align_batch(batch)
-
-    def _prepare(self, utterance: Utterance) -> tuple[Prepared, np.ndarray | None]:
-        if utterance.problem:
-            raise UserError(utterance.problem)
-        prompt = None if utterance.text is None else make_prompt(utterance.text, self.model.lexicon)
-        audio = read_audio(utterance)
-        prepared = Prepared(utterance, prompt, *pipeline.compute_features(audio))
-        return prepared, audio.samples if self.prosody else None
-
-    def _align_batch(
-        self, batch: list[tuple[Prepared, np.ndarray | None]]
-    ) -> Iterator[tuple[Result, np.ndarray]]:
-        results = pipeline.align_batch([item for item, _ in batch], self.model)
-        for result, (item, samples) in zip(results, batch, strict=True):
-            result.settle(judge(result, self.model.svms, self.model.config.validation))
-            if samples is not None:
-                result.prosody = measure_prosody(samples, result.reading)
-            yield result, item.log_mel
 
     def _score(self, aligned: list[tuple[Result, np.ndarray | None]]) -> SpeakerResult:
         heard = [result for result, features in aligned if features is not None]
@@ -170,14 +133,13 @@ def _run(
         make_prompt(text, job.model.lexicon)
     if out is not None:
         check_outputs(Path(out), utterances, job.scored, formats)
-    size = min(_BATCH_RECORDINGS, -(-len(utterances) // max(1, nj)))
-    chunks = [utterances[first : first + size] for first in range(0, len(utterances), size)]
-    groups = list(by_sitting(utterances, lambda u: u).values()) if job.scored else chunks
+    sittings = list(by_sitting(utterances, lambda u: u).values())
+    groups = sittings if job.scored else share_out(utterances, nj)
     whole = Results(notice=job.model.notice)
     with tqdm(
         total=len(utterances), unit="file", delay=2, disable=None if progress else True
     ) as bar:
-        for part in _map(job, groups, nj):
+        for part in map_in_workers(job, groups, nj):
             whole.utterances += part.utterances
             whole.speakers += part.speakers
             whole.guessed |= part.guessed
@@ -188,27 +150,3 @@ def _run(
         speakers = whole.speakers if job.scored else None
         write_outputs(Path(out), whole.utterances, speakers, whole.guessed, job.model, formats)
     return whole
-
-
-_worker_job: Callable[[list[Utterance]], Results]
-
-
-def _map(job: _Job, groups: list[list[Utterance]], nj: int) -> Iterator[Results]:
-    workers = min(nj, len(groups), os.cpu_count() or 1)
-    if workers <= 1 or torch.cuda.is_initialized():  # A forked process cannot use its parent's GPU.
-        yield from map(job, groups)
-        return
-    # Once k2 has searched, a forked process would wait for ever on threads that it does not have.
-    context = multiprocessing.get_context("spawn" if "k2" in sys.modules else None)
-    with ProcessPoolExecutor(workers, context, _start_worker, (job,)) as pool:
-        yield from pool.map(_work, groups)
-
-
-def _start_worker(job: _Job) -> None:
-    global _worker_job
-    torch.set_num_threads(1)  # OpenMP's threads do not survive a fork; asking for more would hang.
-    _worker_job = job
-
-
-def _work(utterances: list[Utterance]) -> Results:
-    return _worker_job(utterances)

@@ -1,0 +1,60 @@
+"""Reads, aligns and judges recordings, a batch at a time."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from clairvoix import pipeline
+from clairvoix.data.audio import read_audio
+from clairvoix.data.utterance import Utterance
+from clairvoix.errors import UserError
+from clairvoix.lang.prompt import make_prompt
+from clairvoix.model import Model
+from clairvoix.pipeline import Prepared
+from clairvoix.reading.prosody import measure_prosody
+from clairvoix.reading.result import Result, failed
+from clairvoix.reading.validation import judge
+
+_GROUP_RECORDINGS, _BATCH_FRAMES = 32, 30_000
+
+Loaded = tuple[Prepared, np.ndarray | None]  # With its samples, if its prosody is to be measured.
+
+
+def share_out(utterances: list[Utterance], nj: int) -> list[list[Utterance]]:
+    """Groups small enough that every job gets some."""
+    size = min(_GROUP_RECORDINGS, -(-len(utterances) // max(1, nj)))
+    return [utterances[first : first + size] for first in range(0, len(utterances), size)]
+
+
+def align_recordings(
+    utterances: Sequence[Utterance], model: Model, prosody: bool
+) -> Iterator[tuple[Result, np.ndarray | None]]:
+    """Each result with its log-mel frames. One that failed has none, and may come out of turn."""
+    batch: list[Loaded] = []
+    for utterance in utterances:
+        try:
+            batch.append(_load(utterance, model, prosody))
+        except UserError as error:
+            yield failed(utterance, error), None
+        if sum(len(item.log_mel) for item, _ in batch) >= _BATCH_FRAMES:
+            yield from align_loaded(batch, model)
+            batch = []
+    yield from align_loaded(batch, model)
+
+
+def align_loaded(batch: Sequence[Loaded], model: Model) -> Iterator[tuple[Result, np.ndarray]]:
+    results = pipeline.align_batch([item for item, _ in batch], model)
+    for result, (item, samples) in zip(results, batch, strict=True):
+        result.settle(judge(result, model.svms, model.config.validation))
+        if samples is not None:
+            result.prosody = measure_prosody(samples, result.reading)
+        yield result, item.log_mel
+
+
+def _load(utterance: Utterance, model: Model, prosody: bool) -> Loaded:
+    if utterance.problem:
+        raise UserError(utterance.problem)
+    prompt = None if utterance.text is None else make_prompt(utterance.text, model.lexicon)
+    audio = read_audio(utterance)
+    prepared = Prepared(utterance, prompt, *pipeline.compute_features(audio))
+    return prepared, audio.samples if prosody else None
