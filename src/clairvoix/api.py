@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from clairvoix import pipeline
 from clairvoix.batches import align_loaded, align_recordings, share_out
@@ -17,6 +16,7 @@ from clairvoix.errors import UserError, unknown
 from clairvoix.lang.prompt import make_prompt
 from clairvoix.model import Model, load_model
 from clairvoix.pipeline import Prepared, SpeakerResult
+from clairvoix.progress import showing_progress
 from clairvoix.reading.result import Result
 from clairvoix.report.folder import FORMATS, check_outputs, write_outputs
 from clairvoix.workers import map_in_workers
@@ -41,11 +41,13 @@ def align(
     nj: int = 1,
     prosody: bool = False,
     formats: Sequence[str] = (),
+    allow_commands: bool = False,
     progress: bool = False,
 ) -> Results:
     """Aligns each recording with its prompt, and decides whether it is fit to assess."""
     job = _Job(_loaded(model), prosody, scored=False)
-    return _run(job, read_input(Path(source), text), out, text, nj, formats, progress)
+    utterances = read_input(Path(source), text, allow_commands=allow_commands)
+    return _run(job, utterances, out, text, nj, formats, progress)
 
 
 def assess(
@@ -57,15 +59,15 @@ def assess(
     model: str | Path | Model | None = None,
     nj: int = 1,
     formats: Sequence[str] = (),
+    allow_commands: bool = False,
     progress: bool = False,
 ) -> Results:
     """Aligns and validates, then scores every phone, word, recording and speaker."""
     if no_prompt and text is not None:
         raise UserError("give a text or ask for no prompt, not both")
     job = _Job(_loaded(model), prosody=True, scored=True)
-    return _run(
-        job, read_input(Path(source), text, not no_prompt), out, text, nj, formats, progress
-    )
+    utterances = read_input(Path(source), text, not no_prompt, allow_commands)
+    return _run(job, utterances, out, text, nj, formats, progress)
 
 
 def assess_audio(audio: Audio, text: str, model: Model) -> Result:
@@ -136,14 +138,12 @@ def _run(
     sittings = list(by_sitting(utterances, lambda u: u).values())
     groups = sittings if job.scored else share_out(utterances, nj)
     whole = Results(notice=job.model.notice)
-    with tqdm(
-        total=len(utterances), unit="file", delay=2, disable=None if progress else True
-    ) as bar:
+    with showing_progress(len(utterances), progress) as advance:
         for part in map_in_workers(job, groups, nj):
             whole.utterances += part.utterances
             whole.speakers += part.speakers
             whole.guessed |= part.guessed
-            bar.update(len(part.utterances))
+            advance(len(part.utterances))
     order = dict(zip((utterance.id for utterance in utterances), itertools.count()))
     whole.utterances.sort(key=lambda result: order[result.utterance.id])
     if out is not None:

@@ -61,6 +61,7 @@ _run_options = _options(
     click.argument("source", metavar="INPUT", type=_PATH),
     click.argument("out", type=_PATH),
     click.option("--text", help="One prompt for all the recordings."),
+    click.option("--allow-commands", is_flag=True, help="Run the commands in a Kaldi wav.scp."),
     _model_options,
     click.option(
         "--keep",

@@ -17,12 +17,22 @@ if TYPE_CHECKING:
 def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
     try:
         text = path.read_text(encoding=encoding)
+        if "\0" in text:  # UTF-16 would pass for UTF-8, with each letter a word of its own.
+            raise UnicodeError
     except UnicodeError as error:
         name = encoding.removesuffix("-sig").upper()
         raise UserError(f"{path} is not {name} text; save it as {name}") from error
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     return unicodedata.normalize("NFC", text)
+
+
+def locate(written: str, *folders: Path) -> Path:
+    """A listed file, in the first folder that has it, however Windows or macOS spelt its path."""
+    slashed = written.replace("\\", "/")
+    spellings = (written, slashed, unicodedata.normalize("NFD", slashed))
+    paths = [folder / spelling for folder in folders for spelling in spellings]
+    return next(filter(os.path.isfile, paths), paths[0])
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from clairvoix.data.files import read_json, write_json
@@ -29,7 +29,7 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
         raise UserError(f"cannot write in {nearest}")
     ours = written_in(folder)
     for path in (folder / name for name in names):
-        if path.exists() and path not in ours:
+        if os.path.lexists(path) and path not in ours:
             raise UserError(f"{path} exists and clairvoix did not write it; choose another folder")
     for path, written in ours.items():
         if written and path.exists() and _hash(path) != written:
@@ -42,6 +42,9 @@ def claiming(folder: Path, names: list[str]) -> Iterator[None]:
     check_free(folder, names)
     for path in written_in(folder):
         path.unlink(missing_ok=True)
+        if path.parent != folder:
+            with suppress(OSError):  # It goes with its last file.
+                path.parent.rmdir()
     write_json(folder / LEDGER, dict.fromkeys(names))
     yield
     write_json(folder / LEDGER, {name: _hash(folder / name) for name in names})

@@ -1,13 +1,16 @@
 """Tables as people save them, and tables that are safe to open in a spreadsheet."""
 
 import csv
+import datetime
 import io
 import math
+import re
 import unicodedata
-import zipfile
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from clairvoix.data.files import read_text, write_text
 from clairvoix.errors import UserError
@@ -44,12 +47,14 @@ class Row:
 def read_table(path: Path, required: Sequence[str], sheet: str | None = None) -> list[Row]:
     """The rows below the first one that names every required column."""
     wanted = {column.lower() for column in required}
-    for lines in _readings(path, sheet):
+    for lines, unclosed_row in _readings(path, sheet):
         for number, line in enumerate(lines[:_HEADER_WITHIN_ROWS], 1):
             header = [cell.lower() for cell in line]
             if wanted <= set(header):
                 for name in {name for name in header if name and header.count(name) > 1}:
                     raise UserError(f"{path} has two columns named '{name}'")
+                if unclosed_row:  # The rows below it have become part of one cell.
+                    raise UserError(f"{path}, row {unclosed_row}: a quotation mark is not closed")
                 below = enumerate(lines[number:], number + 1)
                 return [_row(f"{path}, row {n}", header, cells) for n, cells in below if any(cells)]
     raise UserError(f"{path} has no header row with the columns {', '.join(required)}")
@@ -87,36 +92,66 @@ def _row(place: str, header: list[str], cells: list[str]) -> Row:
     return Row(place, dict(zip(header, cells, strict=False)), problem)
 
 
-def _readings(path: Path, sheet: str | None) -> Iterable[list[list[str]]]:
-    """Each way to see the file as rows of cells: per separator, or per sheet."""
+def _readings(path: Path, sheet: str | None) -> Iterable[tuple[list[list[str]], int | None]]:
+    """Each way to see the file as rows of cells, with the row of any quotation left open."""
     if path.suffix.lower() == ".xlsx":
-        yield from _sheets(path, sheet)
+        yield from ((rows, None) for rows in _sheets(path, sheet))
         return
     text = read_text(path)
+    rows, unclosed_row = _split(text, "\t")
     # In tab-separated files a quotation mark is usually text, and often unmatched.
-    yield [[_unquote(cell.strip()) for cell in line.split("\t")] for line in text.split("\n")]
-    for separator in ";,":
-        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        yield [[cell.strip() for cell in row] for row in rows]
+    if unclosed_row or any("\t" in cell and "\n" in cell for row in rows for cell in row):
+        rows = [[cell.strip() for cell in line.split("\t")] for line in text.split("\n")]
+    yield rows, None
+    yield _split(text, ";")
+    yield _split(text, ",")
 
 
-def _unquote(cell: str) -> str:
-    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
-    return cell[1:-1].replace('""', '"') if quoted else cell
+def _split(text: str, separator: str) -> tuple[list[list[str]], int | None]:
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows: list[list[str]] = []
+    first = 0
+    for row in reader:
+        rows.append([cell.strip() for cell in row])
+        own, first = lines[first : reader.line_num], reader.line_num
+        try:
+            if len(own) > 1:
+                next(csv.reader(own, reader.dialect, strict=True))
+        except csv.Error:
+            return rows, len(rows)
+    return rows, None
 
 
 def _sheets(path: Path, name: str | None) -> list[list[list[str]]]:
     import openpyxl
 
     try:
-        book = openpyxl.load_workbook(path, data_only=True)
-    except (OSError, zipfile.BadZipFile, KeyError) as error:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are about styles and extensions.
+            book = openpyxl.load_workbook(path, data_only=True)
+    except Exception as error:  # openpyxl raises all kinds on a file that is not a workbook.
         raise UserError(f"cannot read the workbook {path}: {error}") from error
     sheets = [sheet for sheet in book if name is None or sheet.title.lower() == name.lower()]
     if not sheets:
         raise UserError(f"{path} has no sheet '{name}'; it has {', '.join(book.sheetnames)}")
-    return [[[_text(cell) for cell in row] for row in sheet.values] for sheet in sheets]
+    return [_sheet_rows(sheet) for sheet in sheets]
 
 
-def _text(value: object) -> str:
+def _sheet_rows(sheet: Any) -> list[list[str]]:
+    rows = [[_as_shown(cell) for cell in row] for row in sheet.iter_rows()]
+    for merged in sheet.merged_cells.ranges:  # A speaker's name may span all of their rows.
+        for row in rows[merged.min_row : merged.max_row]:
+            row[merged.min_col - 1] = rows[merged.min_row - 1][merged.min_col - 1]
+    return rows
+
+
+def _as_shown(cell: Any) -> str:
+    value = cell.value
+    if type(value) in (int, float) and value % 1 == 0:
+        # The id 007 may be stored as the number 7, with the format 000.
+        digits = len(cell.number_format) if re.fullmatch("0+", cell.number_format) else 1
+        return str(int(value)).zfill(digits)
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        value = value.date()
     return "" if value is None else unicodedata.normalize("NFC", str(value)).strip()

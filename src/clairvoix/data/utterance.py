@@ -28,6 +28,7 @@ class Utterance:
     channel: int | None = None  # None: the loudest one.
     held_out: bool = False  # Of a test set: nothing is fitted to it.
     problem: str | None = None  # Why it cannot be processed, once that is known.
+    piped: bool = False  # `file` is a command that prints the audio, and the user has allowed it.
 
     @property
     def sitting(self) -> Sitting:
