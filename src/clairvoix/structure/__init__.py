@@ -1,0 +1,1 @@
+"""Pronunciation structure: the contrasts between a speaker's sounds, whatever the voice."""
