@@ -1,5 +1,7 @@
 """The commands that users run on their own recordings."""
 
+import atexit
+import gc
 import os
 import shutil
 import subprocess
@@ -22,11 +24,16 @@ if TYPE_CHECKING:
 
 _PATH = click.Path(path_type=Path)
 _SHOWN_FAILURES = 10
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
     # NumPy's own threads would only compete with torch's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Torch's import makes a great many objects, and so does an alignment; hardly any are garbage.
+    # At its usual pace the collector would go through them again and again, and once more at exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     with errors_as_messages():
         commands(prog_name="clairvoix")
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 DECIBEL = math.log(10) / 10  # In natural-log power.
 _ACTIVE_BELOW_LEVEL = 20 * DECIBEL
@@ -40,6 +39,8 @@ def normalise_locally(log_mel: np.ndarray) -> np.ndarray:
     values = normalise(log_mel)
     if len(values) <= _LONG_FRAMES:
         return values
+    from scipy.ndimage import uniform_filter1d  # It is slow to import, and seldom needed.
+
     active = active_frames(frame_power(log_mel)).astype(np.float32)[:, None]
 
     def local_mean(moment: np.ndarray, overall: float) -> np.ndarray:

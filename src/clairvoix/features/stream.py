@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from clairvoix.config import AugmentConfig
-from clairvoix.features.augment import augment
 from clairvoix.features.normalise import normalise, pad_edges
 
 UNLABELLED = -1
@@ -29,6 +28,8 @@ def training_pools(
     rng: np.random.Generator,
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Inputs and labels of many pieces laid end to end, with `context` frames around each."""
+    from clairvoix.features.augment import augment  # It needs SciPy, which is slow to import.
+
     inputs, labels, frames = [], [], 0
     while True:
         pieces = [piece for example in examples for piece in _pieces(example, rng)]

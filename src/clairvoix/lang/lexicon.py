@@ -23,15 +23,19 @@ class Lexicon:
         self.language = language
         self.own = {w: p for path in own_files for w, p in read_lexicon(path, language).items()}
         self.guessed: dict[str, list[Pronunciation]] = {}
+        self._listed: dict[str, list[Pronunciation]] = {}  # From the dictionary, so far.
         symbols = sorted(language.ipa, key=len, reverse=True)
         self._ipa_symbol = re.compile("|".join(map(re.escape, symbols)) + "|.")
 
     def pronounce(self, word: str) -> list[Pronunciation]:
         if word in self.own:
             return self.own[word]
+        if word in self._listed:
+            return self._listed[word]
         if self.language.dictionary and (entries := _look_up(word, self.language.dictionary)):
             entries += map(str.split, self.language.weak_forms.get(word, []))
-            return distinct(tuple(map(self.language.phone, phones)) for phones in entries)
+            self._listed[word] = distinct(tuple(map(self.language.phone, p)) for p in entries)
+            return self._listed[word]
         if word not in self.guessed:
             self.guessed[word] = self._guess(word)
         return self.guessed[word]
