@@ -43,14 +43,14 @@ class PerfectEar:
         return log_posteriors
 
 
-def read(said, text=TEXT, engine="kaldi", keep="last", strict=False, **search):
+def read(said, text=TEXT, engine="kaldi", keep="last", strict=False, lexicon=LEXICON, **search):
     """Every phone takes 90 ms, and 180 ms of silence stand at each end."""
     phones = [p for entry in make_prompt(said, LEXICON) for p in entry.pronunciations[0]]
     numbers = [0, 0, *(LANGUAGE.phone_ids[phone] for phone in phones), 0, 0]
     states = np.repeat([3 * number + state for number in numbers for state in range(3)], 3)
     frames, ear = np.zeros((len(states), 40)), PerfectEar(states)
     aligner = Aligner(ear, LANGUAGE, GrammarConfig(strict), SearchConfig(engine, **search))
-    prompt = make_prompt(text, LEXICON)
+    prompt = make_prompt(text, lexicon)
     return make_reading(aligner.align([frames], [prompt])[0], prompt, frames, keep)
 
 
@@ -98,6 +98,16 @@ def test_boundaries_are_exact_and_equal_phones_stay_two(engine):
         "AA",
         "P",
     ]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("phones", ["AE N D", "AH N D", "AE N", "AE N T"])
+def test_pronunciations_that_begin_alike_stay_apart(phones, engine):
+    lexicon = Lexicon(LANGUAGE)
+    lexicon.own["and"] = [("AE", "N", "D"), ("AE", "N"), ("AH", "N", "D"), ("AE", "N", "T")]
+    words = read(f"six and{{{phones}}} five", "six and five", engine, lexicon=lexicon).words
+    assert [phone.phone for phone in words[1].phones] == phones.split()
+    assert min(word.confidence for word in words) > 0.9
 
 
 def test_a_substituted_word_is_kept_with_its_own_phones():

@@ -22,7 +22,7 @@ from clairvoix.alignment.segments import (
     find_noises,
     read_segments,
 )
-from clairvoix.alignment.topology import STATES_PER_PHONE, search_scores
+from clairvoix.alignment.topology import STATES_PER_PHONE, row_maxima, search_scores
 from clairvoix.config import GrammarConfig, SearchConfig
 from clairvoix.lang.language import Language
 from clairvoix.lang.prompt import Prompt
@@ -120,7 +120,7 @@ class Aligner:
         if path is None:
             return _Found([], np.inf)
         unscaled = path.score / _blend(self.config.acoustic_scale, task.accent)
-        shortfall = float(task.heard.likelihoods.max(axis=1).sum()) - unscaled
+        shortfall = float(task.heard.best.sum()) - unscaled
         return _Found(read_segments(path, labels, task.heard), shortfall)
 
     def _finish(self, found: _Found, task: _Task) -> Alignment:
@@ -128,7 +128,7 @@ class Aligner:
         frames = max(1, int(speech.sum()))
         measures = {
             # Clear speech that fits badly is another text; unclear speech may be a poor speaker's.
-            "clarity": float(task.heard.posteriors[speech].max(axis=1).sum()) / frames,
+            "clarity": float(row_maxima(task.heard.posteriors)[speech].sum()) / frames,
             "word_misfit": fmean(word_misfits(found.segments, len(task.prompt))),
             "path_misfit": min(found.shortfall / frames, WORST_MISFIT),
         }

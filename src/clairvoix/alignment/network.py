@@ -7,12 +7,13 @@ from torch import nn
 from clairvoix.alignment.topology import STATES_PER_PHONE
 from clairvoix.features.mel import BANDS
 from clairvoix.features.normalise import normalise_locally, pad_edges
-from clairvoix.networks import device_of
+from clairvoix.networks import device_of, mixed_precision
 
 _FIRST_TAPS = 5
 _DILATIONS = (1, 3, 6)
 CONTEXT = _FIRST_TAPS // 2 + sum(_DILATIONS)
-_CHUNK_FRAMES = 2000
+# In bfloat16 torch compiles new code for each new size of input, so chunks come in few sizes.
+_CHUNK_FRAMES, _CHUNK_STEP = 1024, 64
 # Without it, words take in the faint frames at their edges, which listeners hear as silence.
 _SILENCE_BOOST = 2.5
 
@@ -39,14 +40,16 @@ class AlignerNetwork(nn.Module):
 
     @torch.inference_mode()
     def log_posteriors(self, log_mel: np.ndarray) -> np.ndarray:
-        inputs = torch.from_numpy(pad_edges(normalise_locally(log_mel), CONTEXT)).to(
-            device_of(self)
-        )
-        posteriors = np.empty((len(log_mel), len(self.log_priors)), dtype=np.float32)
+        """Each recording goes through alone: in a batch, its rounding would depend on the rest."""
+        spare = -len(log_mel) % _CHUNK_STEP
+        inputs = torch.from_numpy(pad_edges(normalise_locally(log_mel), CONTEXT))
+        inputs = nn.functional.pad(inputs, (0, 0, 0, spare)).to(device_of(self))
+        posteriors = np.empty((len(log_mel) + spare, len(self.log_priors)), dtype=np.float32)
         for first in range(0, len(log_mel), _CHUNK_FRAMES):
-            logits = self(inputs[None, first : first + _CHUNK_FRAMES + 2 * CONTEXT])[0]
-            posteriors[first : first + _CHUNK_FRAMES] = logits.log_softmax(dim=1).cpu().numpy()
-        return posteriors
+            with mixed_precision(inputs.device):
+                logits = self(inputs[None, first : first + _CHUNK_FRAMES + 2 * CONTEXT])[0]
+            posteriors[first : first + _CHUNK_FRAMES] = logits.float().log_softmax(1).cpu().numpy()
+        return posteriors[: len(log_mel)]
 
     def likelihoods(self, log_posteriors: np.ndarray) -> np.ndarray:
         """Log-likelihoods up to a constant per frame, by Bayes' rule."""

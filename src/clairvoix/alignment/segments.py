@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from clairvoix.alignment.engine import BestPath
 from clairvoix.alignment.graph import CONTINUES, Label
-from clairvoix.alignment.topology import STATES_PER_PHONE
+from clairvoix.alignment.topology import STATES_PER_PHONE, row_maxima
 from clairvoix.lang.prompt import Prompt
 
 _SQUEEZED_PHONES, _SQUEEZED_PHONE_FRAMES, _SQUEEZED_MISFIT = 3, 4.0, 4.0
@@ -25,6 +26,11 @@ class FrameScores:
     @property
     def speech(self) -> np.ndarray:
         return self.posteriors[:, 0] < 0.5
+
+    @cached_property
+    def best(self) -> np.ndarray:
+        """The log-likelihood of each frame's best state."""
+        return row_maxima(self.likelihoods)
 
     def within(self, frames: slice) -> "FrameScores":
         return FrameScores(self.likelihoods[frames], self.posteriors[frames])
@@ -60,10 +66,10 @@ def read_segments(path: BestPath, labels: list[Label], heard: FrameScores) -> li
         (np.add.reduceat(values, starts) / (ends - starts)).tolist()
         for values in (
             heard.posteriors[times, path_states // STATES_PER_PHONE],
-            heard.likelihoods[times, path_states] - heard.likelihoods.max(axis=1),
+            heard.likelihoods[times, path_states] - heard.best,
         )
     )
-    opened = [labels[number] for number in path.labels[starts]]
+    opened = [labels[number] for number in path.labels[starts].tolist()]
     return list(map(Segment, opened, starts.tolist(), ends.tolist(), confidences, fits))
 
 

@@ -33,6 +33,11 @@ class Columns:
         return range(first, first + STATES_PER_PHONE)
 
 
+def row_maxima(values: np.ndarray) -> np.ndarray:
+    """NumPy finds where a short row's maximum is several times faster than what it is."""
+    return values[np.arange(len(values)), values.argmax(axis=1)]
+
+
 def search_scores(
     likelihoods: np.ndarray, scale: float, penalty: float, forgiveness: float
 ) -> np.ndarray:
@@ -44,13 +49,13 @@ def search_scores(
     that a mispronounced stretch does not drive the search to explain it by miscues.
     """
     frames, states = likelihoods.shape
-    best = likelihoods[:, STATES_PER_PHONE:].max(axis=1, keepdims=True)
+    best = row_maxima(likelihoods[:, STATES_PER_PHONE:])[:, None]
     scores = np.empty((frames, 2 * states + 2), dtype=np.float32)
     scores[:, :states] = likelihoods
     lenient = np.multiply(likelihoods, _TRACE, out=scores[:, states:-2])
     lenient += (1 - _TRACE) * best + _TRACE * _BREAK_EVEN_MISFIT - penalty
     scores[:, -2:-1] = best - penalty
-    scores[:, -1] = likelihoods.max(axis=1) - penalty
+    scores[:, -1] = row_maxima(likelihoods) - penalty
     if forgiveness:
         speech = scores[:, STATES_PER_PHONE:states]
         np.maximum(
