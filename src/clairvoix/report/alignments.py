@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from praatio import textgrid
-
 from clairvoix.data.alignments import Interval
-from clairvoix.data.files import replacing, write_text
+from clairvoix.data.files import write_text
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.reading.reading import Reading
 from clairvoix.reading.result import Result
+from clairvoix.report.textgrid import format_textgrid
 
 INSERTED = "<unk>"
 
@@ -44,11 +43,7 @@ def write_textgrid(path: Path, reading: Reading, notice: str | None) -> None:
     }
     if notice:
         tiers["notice"] = [Interval(0.0, seconds, notice)]
-    grid = textgrid.Textgrid(0.0, seconds)
-    for name, intervals in tiers.items():
-        grid.addTier(textgrid.IntervalTier(name, intervals, 0.0, seconds))
-    with replacing(path) as partial:
-        grid.save(str(partial), "long_textgrid", includeBlankSpaces=True)
+    write_text(path, format_textgrid(tiers, seconds))
 
 
 def write_ctm(path: Path, recordings: dict[str, list[Interval]], notice: str | None) -> None:
