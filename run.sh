@@ -6,6 +6,8 @@
 #   --bref DIR        the BREF corpus; conf/recipe.yaml describes its layout
 #   --c2si DIR        the C2SI corpus, with its workbook of ratings
 set -euo pipefail
+# sbatch runs a copy of this script, far from the files that it needs.
+[[ $0 != */slurm_script ]] || exec "$(squeue -hj "$SLURM_JOB_ID" -o %o | sed 's|/run\.sh .*|/run.sh|;q')" "$@"
 root=$(cd "$(dirname "$0")" && pwd)
 recipe_dir=$root
 

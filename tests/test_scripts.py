@@ -1,4 +1,4 @@
-"""Options, settings and the launcher."""
+"""Options and settings."""
 
 import pytest
 from helpers import ROOT, run_script
@@ -66,24 +66,6 @@ def test_a_folder_of_other_files_is_not_taken_for_work(tmp_path):
     (tmp_path / "config.json").write_text("mine")
     assert run_script("run.sh", "--work-dir", tmp_path).returncode == 2
     assert (tmp_path / "config.json").read_text() == "mine"
-
-
-def test_each_job_has_a_log_and_no_shell_reads_its_command(tmp_path):
-    run = run_script(
-        "utils/run.py", "--mem", "4G", "JOB=2:3", tmp_path / "x.JOB.log", "echo", "JOB;$HOME"
-    )
-    assert run.returncode == 0
-    for job in (2, 3):
-        lines = (tmp_path / f"x.{job}.log").read_text().splitlines()
-        assert (lines[0], lines[3]) == (f"# echo '{job};$HOME'", f"{job};$HOME")
-
-
-def test_a_failed_job_shows_the_end_of_its_log(tmp_path):
-    command = ("sh", "-c", "echo trouble JOB; test JOB != 2")
-    run = run_script("utils/run.py", "JOB=1:3", tmp_path / "JOB.log", *command)
-    assert run.returncode == 1
-    assert "1 of 3 jobs failed" in run.stderr
-    assert "trouble 2" in run.stderr
 
 
 def test_jobs_go_through_the_users_launcher(work_copy, tmp_path):

@@ -8,6 +8,8 @@
 #   --download            fetch from OpenSLR each corpus that has no folder, into the work folder
 #   --mirror URL          where to fetch from (default: https://www.openslr.org/resources)
 set -euo pipefail
+# sbatch runs a copy of this script, far from the files that it needs.
+[[ $0 != */slurm_script ]] || exec "$(squeue -hj "$SLURM_JOB_ID" -o %o | sed 's|/run\.sh .*|/run.sh|;q')" "$@"
 recipe_dir=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$recipe_dir/../.." && pwd)
 
