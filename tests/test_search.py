@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from clairvoix.alignment.aligner import Aligner
 from clairvoix.alignment.engine import load_engine
+from clairvoix.alignment.engine_kaldi import KaldiEngine
 from clairvoix.alignment.grammar import make_grammar
 from clairvoix.alignment.graph import make_graph
 from clairvoix.alignment.topology import Columns
@@ -188,6 +189,24 @@ def test_an_engine_finds_the_best_path(name, words, lengths, seed):
     assert [p.score for p in paths] == pytest.approx(
         [best_score(graph, s) for s in scores], abs=1e-2
     )
+
+
+@pytest.mark.parametrize(
+    ("said", "misfit", "beams"),
+    [(TEXT, 0, [8]), (f"please {TEXT}", 0, [8, 15]), (TEXT, 6.5, [8, 15])],
+    ids=["faultless", "a miscue", "a stretch that fits badly"],
+)
+def test_only_a_reading_beyond_doubt_is_spared_the_whole_beam(said, misfit, beams, monkeypatch):
+    used, search = [], KaldiEngine.search
+
+    def spy(engine, graphs, scores, beam):
+        used.append(beam)
+        scores[0][100:110, :-1] -= 0.18 * misfit  # No path gains, so the best one stays the best.
+        return search(engine, graphs, scores, beam)
+
+    monkeypatch.setattr(KaldiEngine, "search", spy)
+    assert len(read(said).kept) == len(WORDS)
+    assert used == pytest.approx(beams)
 
 
 def test_talk_after_an_accented_reading_does_not_replace_it():

@@ -69,7 +69,7 @@ class Aligner:
     ) -> list[Alignment]:
         heard = [self._hear(log_mel) for log_mel in log_mels]
         tasks = {i: _Task(heard[i], prompt) for i, prompt in enumerate(prompts) if prompt}
-        found = self._search(tasks, self.grammar)
+        found = self._search(tasks, self.grammar, narrow_first=not self.grammar.strict)
         if not self.grammar.strict:
             # Settings keen enough to find a fluent reader's slips would bury an accent in false
             # ones. So a reading whose words fit badly is searched again, more tolerantly.
@@ -90,7 +90,9 @@ class Aligner:
         phones = sum(np.exp(states[:, n::STATES_PER_PHONE]) for n in range(STATES_PER_PHONE))
         return FrameScores(self.network.likelihoods(states), np.asarray(phones))
 
-    def _search(self, tasks: dict[int, _Task], grammar: GrammarConfig) -> dict[int, _Found]:
+    def _search(
+        self, tasks: dict[int, _Task], grammar: GrammarConfig, narrow_first: bool = False
+    ) -> dict[int, _Found]:
         long = [index for index, task in tasks.items() if len(task.heard.posteriors) > _LONG_FRAMES]
         batches = [(self._long_searcher, [index]) for index in long]
         batches.append((self.searcher, [index for index in tasks if index not in long]))
@@ -100,9 +102,10 @@ class Aligner:
                 [tasks[i].prompt for i in batch],
                 [self._scores(tasks[i]) for i in batch],
             )
-            for index, (path, labels) in zip(
-                batch, searcher.search(prompts, scores, grammar), strict=True
-            ):
+            # A long reading is hardly ever faultless.
+            narrow = narrow_first and searcher is self.searcher
+            paths = searcher.search(prompts, scores, grammar, narrow)
+            for index, (path, labels) in zip(batch, paths, strict=True):
                 found[index] = self._read(path, labels, tasks[index])
         return found
 
