@@ -1,4 +1,4 @@
-# The French recipe. docs/config.md lists every setting and its default.
+# The French recipe. docs/corpora.md explains the corpus section, and docs/config.md the rest.
 language: fr
 
 corpus:
@@ -14,16 +14,36 @@ corpus:
     folder: 16k
     workbook: BASE-Version-2020-01-05.xlsx
     sheet: base
-    speaker_column: ID-RUGBI
-    session_column: enr2x
-    columns: {severity: sev, intelligibility: intel}
+    columns:                   # Ours to the workbook's.
+      speaker: ID-RUGBI
+      session: enr2x
+      group: groupe
+      sex: sexe
+      age: age
+      severity: sev
+      intelligibility: intel
+      reading_severity: sevlec
+      reading_intelligibility: intellec
+    judges: {severity: [sev1, sev2, sev3, sev4, sev5, sev6]}
+    codes: {group: {"1": cancer, "2": control}, sex: {h: m}}
     passages: {L: local/text/seguin.txt}  # A task's prompt, unless the table of prompts has one.
     prompts: prompts.tsv                  # Optional. Columns: speaker, session, item (as N01), text.
     unprompted_tasks: [D, P]
     ignored_tasks: [V]
+  speecomco:                   # A guess: we know only that its speakers have names like PFG13.
+    audio: '(?P<speaker>[A-Z]+\d+)[-_](?P<task>[A-Z])(?P<item>\d+)\.wav$'
+    workbook: ratings.csv      # Columns: speaker, severity, intelligibility; sex and age if known.
+    defaults: {group: cancer}
+    passages: {L: local/text/seguin.txt}
+    unprompted_tasks: [D, P]
+    ignored_tasks: [V]
+    held_out: true
+  tables: {}                   # Further rated corpora, each as one table of recordings.
 
 ratings:
   population: French speakers treated for oral or oropharyngeal cancer, and controls
   overall:
-    severity: {low: 0, high: 10, normal: high}
-    intelligibility: {low: 0, high: 10, normal: high}
+    severity: {low: 0, high: 10, normal: high, task: picture description}
+    intelligibility: {low: 0, high: 10, normal: high, task: picture description}
+    reading_severity: {low: 0, high: 10, normal: high, task: passage reading}
+    reading_intelligibility: {low: 0, high: 10, normal: high, task: passage reading}

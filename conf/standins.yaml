@@ -1,8 +1,12 @@
 # Laid over recipe.yaml for the synthetic stand-ins, which are small and need little training.
 corpus:
-  standins: {healthy_speakers: 20, sentences: 30, patients: 25, controls: 7}
+  standins: {healthy_speakers: 20, sentences: 30, patients: 25, controls: 7, recorded_twice: 4,
+             pseudo_words: 6, test_patients: 4}
   bref: {reference_share: 0.2}
+  c2si: {columns: {phonemic_alteration: altphon}}
 ratings:
+  overall:
+    phonemic_alteration: {low: 0, high: 3, normal: low, ordinal: true, task: picture description}
   population: synthetic voices with planted disorders
 aligner: {width: 128, flat_start_minutes: 12, flat_start_passes: 14, epochs: [1.5, 4]}
 validation: {training_minutes: 8}

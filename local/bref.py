@@ -1,11 +1,11 @@
 """The importer of BREF. Copies differ in their layout, so the config describes it."""
 
+import codecs
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
+from clairvoix.data.corpus import Corpus
 from clairvoix.data.files import read_text
 from clairvoix.data.inputs import find_audio
 from clairvoix.data.utterance import Utterance
@@ -21,27 +21,29 @@ class BrefLayout:
     encoding: str
     reference_share: float
 
+    def __post_init__(self) -> None:
+        try:
+            re.compile(self.audio), re.compile(self.speaker)
+            self.transcript.format(folder="", stem="", speaker="")
+            codecs.lookup(self.encoding)
+        except (re.error, LookupError) as error:
+            raise ValueError(f"a pattern or the encoding is mistyped: {error}") from error
 
-def read_bref(
-    folder: Path, layout: BrefLayout, seed: int
-) -> tuple[list[Utterance], list[Utterance]]:
-    """The training recordings and the reference ones, which share no speaker."""
+
+def read_bref(name: str, folder: Path, layout: BrefLayout) -> Corpus:
     paths = [path.relative_to(folder) for path in find_audio(folder)]
     utterances = [
         _read(folder, p, layout) for p in paths if re.search(layout.audio, p.as_posix(), re.I)
     ]
-    speakers = sorted({utterance.speaker for utterance in utterances if utterance.speaker})
+    speakers = {utterance.speaker for utterance in utterances if utterance.speaker}
     if len(speakers) < 2:
         raise UserError(
             f"found {len(utterances)} recordings of {len(speakers)} speakers in {folder}; "
             "set corpus.bref.audio and corpus.bref.speaker to match its layout"
         )
-    count = min(len(speakers) - 1, max(1, round(layout.reference_share * len(speakers))))
-    reference = set(np.random.default_rng(seed).permutation(speakers)[:count].tolist())
-    return (
-        [utterance for utterance in utterances if utterance.speaker not in reference],
-        [utterance for utterance in utterances if utterance.speaker in reference],
-    )
+    others = len(paths) - len(utterances)
+    left_out = f"{others} audio files in {folder} are left out: corpus.bref.audio does not match"
+    return Corpus(name, utterances, problems=[left_out] if others else [])
 
 
 def _read(folder: Path, path: Path, layout: BrefLayout) -> Utterance:

@@ -1,4 +1,4 @@
-"""French speech from eSpeak NG, with sounds altered on purpose."""
+"""Speech from eSpeak NG, with sounds altered on purpose."""
 
 import ctypes
 import re
@@ -34,6 +34,7 @@ class Voice:
     words_per_minute: int
     pitch: int
     snr_db: float
+    language: str = "fr"
 
 
 def speak(
@@ -43,8 +44,16 @@ def speak(
 
     eSpeak NG keeps state between calls, so each speaker needs a process of their own.
     """
+    espeak.set_voice(f"{voice.language}+{voice.variant}")
+    return speak_phonemes(_phonemes(text), voice, chances, rng)
+
+
+def speak_phonemes(
+    clauses: list[str], voice: Voice, chances: Mapping[str, float], rng: np.random.Generator
+) -> np.ndarray:
+    """Like `speak`, from eSpeak NG's phoneme names with a bar between them."""
     library = espeak.library()
-    espeak.set_voice(f"fr+{voice.variant}")
+    espeak.set_voice(f"{voice.language}+{voice.variant}")
     for parameter, value in (
         (_WORDS_PER_MINUTE, voice.words_per_minute),
         (_PITCH, voice.pitch),
@@ -58,7 +67,7 @@ def speak(
                 return DISORDERS[disorder][phoneme[0]]
         return phoneme[0]
 
-    clauses = [re.sub(r"[^|\s',-]+", alter, clause) for clause in _phonemes(text)]
+    clauses = [re.sub(r"[^|\s',-]+", alter, clause) for clause in clauses]
     speech = _synthesise(", ".join(f"[[{clause}]]" for clause in clauses) + ".")
     margins = (SAMPLE_RATE * rng.uniform(0.2, 0.6, 2)).astype(int)
     samples = np.pad(speech * rng.uniform(0.3, 0.7) / np.abs(speech).max(), margins)

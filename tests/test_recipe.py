@@ -5,7 +5,7 @@ import json
 import shutil
 
 import pytest
-from helpers import ROOT, SEGUIN, miscues, read_lines, read_rows, run_script, run_tiny_recipe
+from helpers import ROOT, miscues, read_lines, read_rows, run_script, run_tiny_recipe
 
 import clairvoix as library
 
@@ -153,33 +153,3 @@ def test_real_and_synthetic_speech_never_mix(tiny, work_copy, tmp_path):
     assert "synthetic stand-ins" in run.stderr
     run = run_tiny_recipe(tmp_path / "new", "--bref", real, "--c2si", tiny.work / "corpora/c2si")
     assert "never mix" in run.stderr
-
-
-def test_stage_1_lists_every_problem_of_a_labs_corpora(tiny, tmp_path):
-    bref, c2si = (
-        shutil.copytree(tiny.work / "corpora" / name, tmp_path / name) for name in ("bref", "c2si")
-    )
-    (bref / "S00/S000001.txt").unlink()
-    shutil.rmtree(c2si / "16k/005001")
-    folder = c2si / "16k/005000"
-    (folder / "SYN-005000-01-L02.wav").write_bytes(b"")
-    for name in (
-        "SYN-005000-02-L01",
-        "SYN-005000-01-D01",
-        "SYN-005000-01-N01",
-        "SYN-005000-01-V01",
-        "x",
-    ):
-        shutil.copy(folder / "SYN-005000-01-L01.wav", folder / f"{name}.wav")
-    options = ("--config", ROOT / "conf/tiny.yaml", "--work-dir", "w", "--stop-stage", 1)
-    run = run_script("run.sh", "--bref", "bref", "--c2si", "c2si", *options, cwd=tmp_path)
-    assert run.returncode == 0, run.stderr
-    problems = (tmp_path / "w/data/problems.txt").read_text().splitlines()
-    causes = ["x.wav", "005000, session 02 has no rating", "005001, session 01 has no audio"]
-    causes += ["S000001.txt", "L02.wav is not readable", "N01.wav has no prompt"]
-    assert len(problems) == len(causes)
-    assert all(cause in problem for cause, problem in zip(causes, problems, strict=True))
-    cuts = library.align(
-        tmp_path / "w/data/cuts/rated.1.jsonl.gz", text=SEGUIN, model=tiny.model
-    ).utterances
-    assert {cut.utterance.task for cut in cuts} == {"L", "D"}

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 from clairvoix.config import RatingsConfig, Scale
 
-
 CONTROL = "control"
 
 
@@ -53,6 +52,7 @@ def within_scales(rating: Rating, config: RatingsConfig) -> tuple[Rating, list[s
         return not outside
 
     overall = rating.overall.items()
+    scales = {"word": config.word, "phone": config.phone, **config.overall}
     checked = replace(
         rating,
         overall={k: v for k, v in overall if allowed(k, [v], config.overall.get(k))},
@@ -62,6 +62,14 @@ def within_scales(rating: Rating, config: RatingsConfig) -> tuple[Rating, list[s
             name: values
             for name, values in rating.word_aspects.items()
             if allowed(f"word {name}", values, config.word_aspects.get(name))
+        },
+        judges={
+            name: [
+                values if allowed(f"judge {number}'s {name}", values, scales[name]) else []
+                for number, values in enumerate(judges, 1)
+            ]
+            for name, judges in rating.judges.items()
+            if scales.get(name)
         },
     )
     return checked, problems
