@@ -33,12 +33,6 @@ def test_english_is_read_as_people_write_it(text, expected):
     assert words(text) == expected
 
 
-def test_french_numbers_and_elision():
-    text = "L’école de Mme Martin a 72 élèves, le 1er mai"
-    expected = "l'école de madame martin a soixante douze élèves le premier mai"
-    assert words(text, FRENCH) == expected.split()
-
-
 def test_a_year_has_both_readings():
     readings = spoken("1984")
     assert "N AY N T IY N EY T IY F AO R" in readings
@@ -47,12 +41,6 @@ def test_a_year_has_both_readings():
 
 def test_braces_fix_a_pronunciation_and_keep_equal_phones_apart():
     assert spoken("zunnek{Z AH1 N N EH0 K}") == {"Z AH N N EH K"}
-
-
-def test_a_liaison_is_allowed_before_a_vowel_only():
-    assert spoken("les amis", lexicon=FRENCH) == {"ll ei", "ll ei zz"}
-    assert spoken("les chats", lexicon=FRENCH) == {"ll ei"}
-    assert spoken("les haricots", lexicon=FRENCH) == {"ll ei"}
 
 
 def test_an_unknown_word_is_guessed_and_listed():

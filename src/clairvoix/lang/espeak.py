@@ -34,11 +34,11 @@ def set_voice(voice: str) -> None:
 
 
 def to_ipa(word: str, voice: str) -> str:
-    """The word's IPA, without stress, length or language-switch marks."""
+    """The word's IPA, without stress or language-switch marks."""
     text = ctypes.c_char_p(word.encode())
     ipa = b""
     with _lock:
         set_voice(voice)
         while text.value:  # Each call reads one clause and moves the pointer on.
             ipa += library().espeak_TextToPhonemes(ctypes.byref(text), _UTF8, _IPA)
-    return re.sub(r"\([a-z-]+\)|[ˈˌː\s-]", "", ipa.decode())
+    return re.sub(r"\([a-z-]+\)|[ˈˌ\s-]", "", ipa.decode())

@@ -7,7 +7,13 @@ vowels: aa ai ei an au ee ii on ou un uu
 consonants: ww uy yy pp tt kk bb dd gg ff ss ch vv zz jj mm nn gn ll rr
 # Trained apart, counted as one afterwards.
 merged: {ei: ai}
-aliases: {oo: au, eu: ee, oe: ee, in: un}
+# The LIA's finer vowels, then the archiphonemes that cover them, then other ways to type the IPA.
+aliases: {
+  oo: au, eu: ee, oe: ee, in: un,
+  Ê: ai, Ô: au, Û: ee, μ: un, µ: un,
+  g: gg, ʀ: rr, R: rr, ã: an, ẽ: un, õ: "on",
+}
+accepts_ipa: true
 
 # A phone on neither side has no value for the feature.
 vowel_features:
@@ -34,28 +40,103 @@ ipa: {
   ŋ: gn, θ: ss, ð: zz, h: "", x: rr, ʔ: "", ʲ: "",
 }
 
-# Optional sounds at a word's end: the mute e, then the liaisons.
+# Words that eSpeak NG, which sees one word at a time, reads wrongly or in one way out of two.
+words:
+  y: [ii, yy, ii gg rr ai kk]
+  as: [aa, aa ss]
+  est: [ai, ei, ai ss tt]
+  l'est: [ll ai, ll ei, ll ai ss tt]
+  fils: [ff ii ss, ff ii ll]
+  plus: [pp ll uu, pp ll uu ss]
+  tous: [tt ou, tt ou ss]
+  os: [au ss, au]
+  sens: [ss an ss, ss an]
+  fait: [ff ai, ff ei, ff ai tt]
+  but: [bb uu tt, bb uu]
+  août: [ou tt, ou]
+  donc: [dd on kk, dd on]
+  vingt: [vv un, vv un tt]
+  fier: [ff yy ai rr, ff yy ei]
+  ouate: [ww aa tt]
+  abbaye: [aa bb ei ii]
+# Other spellings to give eSpeak NG, for further pronunciations.
+respellings:
+  # The schwa inside "samedi", which it leaves out.
+  - ["([aeiouyàâéèêîôû][bcdfgjlmnprstvz]+h?)e(?=([bcdfgptv][lr]|ch|[bcdfgjlmnprstvz])[aeiouyâéèêîôû])", '\1eu']
+  # Verbs that it takes for nouns, and the reverse.
+  - ["^(couv|ferm|présid|résid|cont|excell|par|influ|équival|néglig)ent$", '\1e']
+  - ["^(néglig|diverg|converg)ent$", '\1eant']
+  - ["ouent$", oue]
+  - ["tsième", tième]
+# Other ways to say the phones that it gives.
+sound_variants:
+  - ["ai$", ei]
+  # Before a vowel, a high vowel may become a semivowel; after "cr" or "pl" it gains one.
+  - ['(?<![pbtdkgfv] (?:rr|ll) )\bii (?=a[ainu]|e[ie]|o[nu]|un)', "yy "]
+  - ['(?<![pbtdkgfv] (?:rr|ll) )\buu (?=a[ainu]|e[ie]|o[nu]|un)', "uy "]
+  - ['(?<![pbtdkgfv] (?:rr|ll) )\bou (?=a[ainu]|e[ie]|ii|o[nu]|un)', "ww "]
+  - ['(?<=[pbtdkgfv] (?:rr|ll) )ii (?=a[ainu]|e[ie]|o[nu]|un)', "ii yy "]
+  - ["gn", nn yy]
+  - ["nn yy", gn]
+
+# Optional changes at a word's end. Each may follow those above it.
 endings:
+  # The mute e.
   - {spelling: "[^aeiouéè]e(s|nt)?$|[gq]ue(s|nt)?$", after: consonant, add: ee}
-  - {spelling: "[sxz]$", before: vowel, add: zz}
-  - {spelling: "(?<!^e)[td]$", before: vowel, add: tt}
-  - {spelling: "(^|')(un|aucun|on|en|mon|ton|son|bien|rien)$", before: vowel, add: nn}
+  # Liaisons.
+  - {spelling: "es$", before: vowel, add: zz}
+  - {spelling: "(?<!e)s$|[xz]$", before: vowel, not_after: ss, add: zz}
+  - {spelling: "(?<!^e)[td]$", before: vowel, not_after: dd, add: tt}
+  - {spelling: "(^|')(un|aucun|on|en|mon|ton|son|bien|rien|combien)$", before: vowel, add: nn}
+  - {spelling: "^bon$", before: vowel, drop: "on", add: au nn}
+  - {spelling: "(^|')(ancien|moyen|certain|prochain|plein|vilain)$", before: vowel, drop: un, add: ai nn}
   - {spelling: "^(trop|beaucoup)$", before: vowel, add: pp}
   - {spelling: "^(premier|dernier|léger)$", before: vowel, add: rr}
-# Words that take no liaison though they start with a vowel sound.
-no_link: "^(h[aâ](ut|ch|ie|ll|lt|m|nch|nd|ng|nt|r[dginp]|s|t|ï|in)|héro(s|n)|hériss|hêtre|heurt|hibou|ho(ch|ck|mard|nt|qu|rs|u)|hu(bl|it|rl|tt)|onz)"
+  - {spelling: "^long$", before: vowel, add: gg}
+  # Numbers.
+  - {spelling: "^(six|dix)$", before: vowel, drop: ss, add: zz}
+  - {spelling: "^dix$", next_word: "^(huit|neu[fv])", drop: ss, add: zz}
+  - {spelling: "^neuf$", next_word: "^(ans|heures|h)$", drop: ff, add: vv}
+  - {spelling: "^(six|dix)$", before: consonant, drop: ss}
+  - {spelling: "^huit$", before: consonant, drop: tt}
+  - {spelling: "^cinq$", before: consonant, drop: kk}
+# Words that take a liaison though they start with a semivowel.
+link: "^(oi|ouest|ouïe|yeux|hui[ls]|hu[iî]tr|hier$|hyène|io[dn])"
+# Words that take none though they start with a vowel sound: those with an aspirated h, and eleven.
+no_link: >-
+  (?x) ^( onz | 11$
+  | h[aâ](ch|ie|ill|in|ï|i[st]$|l[eoé]$|l[eoé]s$|let|ll(?!u)|lt|m(?!eç)|n[cdgnt]|pp|r(?!mon)|s|t|u[st]|vr)
+  | h(enn|éraut|ériss|erni|éros$|éron|ers|être|eurt)
+  | hi(bou|deu|ppie|ss) | ho(bb|ch|ck|ll|mard|ngr|nt|qu|rde|rs|tt|u) | hu(bl|[eé]|rl|ss|tt) )
 
+rewrites:
+  # An elided word belongs to the next one, even across a space or a quotation mark.
+  - ["\\b([cdjlmnst]|\\w*qu)'[\\s«“\"]+(?=[aeiouyhàâéèêîôûœ])", "\\1'"]
+  - ["\\bd'\\s*(?=\\d)", "d'{dd} "]
+  - ["\\bl'\\s*(?=\\d)", "l'{ll} "]
+  # The t of "a-t-il" is not the letter's name.
+  - ["[-‑]t[-‑](?=(il|elle|on)s?\\b)", " t{tt} "]
+# A lone I, V or X is a letter, unless it is an ordinal.
+roman_numerals: "\\b([IVX]{2,}(?=(e|ème|ᵉ)?\\b)|[VX](?=(e|ème|ᵉ)\\b)|I(?=(er|ᵉʳ)\\b))"
 decimal_mark: ","
+decimal_word: virgule
 thousands_marks: " \u00a0\u202f"
-ordinal_endings: {er: "", re: première, ère: première, e: "", ème: "", eme: ""}
+ordinal_endings: {
+  er: "", ers: premiers, ᵉʳ: "", re: première, ère: première, nd: second, nde: seconde,
+  e: "", es: "", ᵉ: "", ème: "", èmes: "", eme: "", ième: "",
+}
 number_variants:
   - ["\\bun$", "une"]
 abbreviations:
-  m: [monsieur, mètres]
+  m: [monsieur, mètres, emme]
   mme: [madame]
+  mmes: [mesdames]
   mlle: [mademoiselle]
   dr: [docteur]
   st: [saint]
+  ste: [sainte]
+  n°: [numéro]
+  cm: [centimètres]
   etc: [et cetera]
   km: [kilomètres]
   kg: [kilogrammes, kilos]

@@ -1,5 +1,7 @@
 """A language is one data file: its phones, their features, and how its text is read aloud."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +15,7 @@ SILENCE = "sil"
 _FOLDER = Path(__file__).parent
 
 PhoneKind = Literal["vowel", "consonant"]
+Rewrite = tuple[str, str]  # A pattern and its replacement.
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,15 @@ class Dictionary:
 
 @dataclass(frozen=True)
 class Ending:
-    """A phone that a word so spelt may gain, after or before a given kind of phone."""
+    """How a word so spelt may also end: it drops its last phone, adds some, or both."""
 
     spelling: str
-    add: str
-    after: PhoneKind | None = None
-    before: PhoneKind | None = None
+    add: str = ""
+    drop: str = ""
+    after: PhoneKind | None = None  # The word's last phone,
+    not_after: str = ""
+    before: PhoneKind | None = None  # and the first one of the next word, unless a pause follows.
+    next_word: str = ""  # A pattern.
 
 
 @dataclass(frozen=True)
@@ -48,26 +54,72 @@ class Language:
     espeak_voice: str
     vowels: str
     consonants: str
-    vowel_features: dict[str, Contrast]
-    consonant_features: dict[str, Contrast]
     ipa: dict[str, str]
+    vowel_features: dict[str, Contrast] = field(default_factory=dict)
+    consonant_features: dict[str, Contrast] = field(default_factory=dict)
     dictionary: Dictionary | None = None
     weak_forms: dict[str, list[str]] = field(default_factory=dict)
+    words: dict[str, list[str]] = field(default_factory=dict)
+    respellings: list[Rewrite] = field(default_factory=list)
+    sound_variants: list[Rewrite] = field(default_factory=list)
     merged: dict[str, str] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
+    accepts_ipa: bool = False
     endings: list[Ending] = field(default_factory=list)
+    link: str | None = None
     no_link: str | None = None
+    rewrites: list[Rewrite] = field(default_factory=list)
+    roman_numerals: str | None = None
     decimal_mark: str = "."
+    decimal_word: str | None = None
     thousands_marks: str = ","
     ordinal_endings: dict[str, str] = field(default_factory=dict)
-    number_variants: list[tuple[str, str]] = field(default_factory=list)
+    number_variants: list[Rewrite] = field(default_factory=list)
     abbreviations: dict[str, list[str]] = field(default_factory=dict)
     common_words: str = ""
 
     def __post_init__(self) -> None:
-        for contrast in (*self.vowel_features.values(), *self.consonant_features.values()):
-            for phone in {*contrast.plus.split(), *contrast.minus.split()} - {*self.classes}:
-                raise unknown("phone in a feature table", phone, self.classes)
+        if faults := [*self._phone_faults(), *self._feature_faults(), *self._pattern_faults()]:
+            raise UserError("; ".join(faults))
+
+    def _phone_faults(self) -> Iterator[str]:
+        for phone in sorted({phone for phone in self.phones if self.phones.count(phone) > 1}):
+            yield f"the phone '{phone}' is listed twice"
+        uses = {
+            "ipa": self.ipa.values(),
+            "words": [entry for entries in self.words.values() for entry in entries],
+            "endings": [f"{e.add} {e.drop} {e.not_after}" for e in self.endings],
+            "aliases": self.aliases.values(),
+            "merged": [*self.merged, *self.merged.values()],
+        }
+        used = {key: set(" ".join(texts).replace("|", " ").split()) for key, texts in uses.items()}
+        for key, phones in used.items():
+            for phone in sorted(phones - {*self.kinds}):
+                yield str(unknown(f"phone in {key}", phone, self.kinds))
+        # Its words would be trained and scored as another phone: a geminate as the single one.
+        for phone in sorted({*self.kinds} - used["ipa"]) if not self.dictionary else ():
+            yield f"no entry of ipa gives the phone '{phone}'"
+
+    def _feature_faults(self) -> Iterator[str]:
+        tables = {"vowel": self.vowel_features, "consonant": self.consonant_features}
+        for kind, table in tables.items():
+            known = [phone for phone in self.classes if self.kinds.get(phone) == kind]
+            for name, contrast in table.items():
+                plus, minus = set(contrast.plus.split()), set(contrast.minus.split())
+                for phone in sorted((plus | minus) - {*known}):
+                    yield str(unknown(f"{kind} in the feature {name}", phone, known))
+                if not plus or not minus or plus & minus:
+                    yield f"the feature {name} needs two sides with no phone in common"
+
+    def _pattern_faults(self) -> Iterator[str]:
+        rules = [*self.respellings, *self.sound_variants, *self.rewrites, *self.number_variants]
+        patterns = [self.link, self.no_link, self.roman_numerals]
+        patterns += [pattern for e in self.endings for pattern in (e.spelling, e.next_word)]
+        for pattern, replacement in rules + [(pattern, "") for pattern in patterns if pattern]:
+            try:
+                re.sub(pattern, replacement, "")
+            except re.error as error:
+                yield f"the pattern '{pattern}' is not valid: {error}"
 
     @cached_property
     def phones(self) -> list[str]:
@@ -100,6 +152,9 @@ class Language:
             phone = self.aliases.get(spelling, spelling)
             if phone in self.kinds:
                 return phone
+        # In its own case only: SAMPA's S and Z are not the IPA's s and z.
+        if self.accepts_ipa and (phone := self.ipa.get(written, "").split("|")[0]) in self.kinds:
+            return phone
         raise unknown(f"{self.name} phone", written, self.kinds)
 
 

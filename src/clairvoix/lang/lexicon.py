@@ -12,9 +12,11 @@ from clairvoix.data.files import read_text
 from clairvoix.errors import UserError
 from clairvoix.lang import espeak
 from clairvoix.lang.language import Dictionary, Language
+from clairvoix.lang.text import variants
 
 Pronunciation = tuple[str, ...]
 MAX_PRONUNCIATIONS = 8
+_LONG = "ː"
 
 
 class Lexicon:
@@ -26,12 +28,15 @@ class Lexicon:
         self._listed: dict[str, list[Pronunciation]] = {}  # From the dictionary, so far.
         symbols = sorted(language.ipa, key=len, reverse=True)
         self._ipa_symbol = re.compile("|".join(map(re.escape, symbols)) + "|.")
+        self._has_length = any(_LONG in symbol for symbol in symbols)
 
     def pronounce(self, word: str) -> list[Pronunciation]:
         if word in self.own:
             return self.own[word]
         if word in self._listed:
             return self._listed[word]
+        if word in self.language.words:
+            return [tuple(phones.split()) for phones in self.language.words[word]]
         if self.language.dictionary and (entries := _look_up(word, self.language.dictionary)):
             entries += map(str.split, self.language.weak_forms.get(word, []))
             self._listed[word] = distinct(tuple(map(self.language.phone, p)) for p in entries)
@@ -45,12 +50,30 @@ class Lexicon:
         scripts = {_script(letter) for letter in self.language.common_words if letter.isalpha()}
         if scripts and any(_script(letter) not in scripts for letter in word if letter.isalpha()):
             raise UserError(f"'{word}' is not written in the alphabet of {self.language.name}")
-        symbols = self._ipa_symbol.findall(espeak.to_ipa(word, self.language.espeak_voice))
-        choices = [self.language.ipa[s].split("|") for s in symbols if s in self.language.ipa]
-        guesses = distinct(tuple(" ".join(parts).split()) for parts in itertools.product(*choices))
+        spellings = variants([word], self.language.respellings)
+        spoken = [phones for spelling in spellings for phones in self._transcribe(spelling)]
+        guesses = distinct(
+            tuple(map(self.language.phone, phones.split()))
+            for phones in variants(spoken, self.language.sound_variants)
+        )
         if not guesses:
             raise UserError(f"cannot pronounce '{word}'; write it as {word}{{P H O N E S}}")
         return guesses
+
+    def _transcribe(self, word: str) -> list[str]:
+        table = self.language.ipa
+        ipa = espeak.to_ipa(word, self.language.espeak_voice)
+        if not self._has_length:
+            ipa = ipa.replace(_LONG, "")
+        symbols = self._ipa_symbol.findall(ipa)
+        # Without the sound, the word would be aligned and scored as another word.
+        for symbol in (symbol for symbol in symbols if symbol not in table):
+            raise UserError(
+                f"'{word}' is /{ipa}/, and {self.language.name}'s ipa table has no '{symbol}'; "
+                f"add it there, or write the word as {word}{{P H O N E S}}"
+            )
+        choices = itertools.product(*(table[symbol].split("|") for symbol in symbols))
+        return [" ".join(p) for p in distinct(tuple(" ".join(c).split()) for c in choices)]
 
 
 def distinct(pronunciations: Iterable[Pronunciation]) -> list[Pronunciation]:

@@ -3,10 +3,11 @@
 import functools
 import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clairvoix.errors import UserError
-from clairvoix.lang.language import Language, built_in_languages, load_language
+from clairvoix.lang.language import Ending, Language, PhoneKind, built_in_languages, load_language
 from clairvoix.lang.lexicon import Lexicon, Pronunciation, distinct
 from clairvoix.lang.text import Token, tokenise
 
@@ -31,7 +32,8 @@ def make_prompt(text: str, lexicon: Lexicon) -> Prompt:
     _check_language([token.word for token in tokens if not token.phones], lexicon.language)
     words: list[PromptWord] = []
     for token in reversed(tokens):  # A liaison depends on the word that follows.
-        words.append(_pronounce(token, words[-1] if words else None, lexicon))
+        following = words[-1] if words and not token.before_pause else None
+        words.append(_pronounce(token, following, lexicon))
     return tuple(reversed(words))
 
 
@@ -47,23 +49,59 @@ def _pronounce(token: Token, following: PromptWord | None, lexicon: Lexicon) -> 
 def _pronounce_phrase(
     words: list[str], following: PromptWord | None, lexicon: Lexicon
 ) -> list[Pronunciation]:
-    joined = distinct(sum(parts, ()) for parts in itertools.product(*map(lexicon.pronounce, words)))
+    parts = []
+    for word in reversed(words):
+        following = PromptWord(word, tuple(_with_endings(word, following, lexicon)))
+        parts.append(following.pronunciations)
+    return distinct(sum(choice, ()) for choice in itertools.product(*reversed(parts)))
+
+
+def _with_endings(
+    word: str, following: PromptWord | None, lexicon: Lexicon
+) -> Iterator[Pronunciation]:
     language = lexicon.language
-    next_kind = None
-    if following and not (language.no_link and re.search(language.no_link, following.word)):
-        next_kind = language.kinds[following.pronunciations[0][0]]
-    return joined + [
-        (*phones, ending.add)
+    endings = [
+        ending
         for ending in language.endings
-        if ending.before in (None, next_kind) and re.search(ending.spelling, words[-1])
-        for phones in joined
-        if ending.after in (None, language.kinds[phones[-1]]) and phones[-1] != ending.add
+        if re.search(ending.spelling, word)
+        and ending.before in (None, _first_sound(following, language))
+        and re.search(ending.next_word, following.word if following else "")
     ]
+    for plain in lexicon.pronounce(word):
+        forms = [plain]
+        for ending in endings:  # Each builds on those before it: a mute e, then a liaison.
+            forms += [_ended(form, ending) for form in forms if _takes(form, ending, language)]
+        yield from forms
+
+
+def _first_sound(word: PromptWord | None, language: Language) -> PhoneKind | None:
+    """What the word before takes it for, which is not always what it is."""
+    if word is None:
+        return None
+    if language.no_link and re.search(language.no_link, word.word):
+        return "consonant"
+    if language.link and re.search(language.link, word.word):
+        return "vowel"
+    return language.kinds[word.pronunciations[0][0]]
+
+
+def _takes(phones: Pronunciation, ending: Ending, language: Language) -> bool:
+    last = phones[-1]
+    if ending.drop:
+        return last == ending.drop and len(phones) > 1
+    barred = (ending.add, *ending.not_after.split())
+    return ending.after in (None, language.kinds[last]) and last not in barred
+
+
+def _ended(phones: Pronunciation, ending: Ending) -> Pronunciation:
+    return (*(phones[:-1] if ending.drop else phones), *ending.add.split())
 
 
 def _check_language(words: list[str], language: Language) -> None:
     """Refuses a prompt that is plainly in another language: its scores would look plausible."""
     own = set(language.common_words.split())
+    if not own:  # Then any word that it shares with another language would count against it.
+        return
     for name, common in _common_words().items():
         foreign = (common - own).intersection(words)
         count = sum(word in foreign for word in words)

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from clairvoix.errors import UserError
-from clairvoix.lang.language import Language
+from clairvoix.lang.language import Language, Rewrite
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`", "'") | dict.fromkeys("\u00ad\u200b\ufeff"))
 _WORD = r"[^\W\d_]+(?:'[^\W\d_]+)*"
 _CURRENCIES = "$€£"
 _LONGEST_NUMBER = 12
+_PAUSE = r"[,.;:!?…()]"
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_ROMAN = {"X" * (n // 10) + _ROMAN_UNITS[n % 10]: str(n) for n in range(1, 40)}
 
 
 @dataclass(frozen=True)
@@ -20,10 +24,15 @@ class Token:
     word: str
     readings: tuple[str, ...]  # Each way to say it, in plain words.
     phones: tuple[str, ...] = ()  # From `word{P H O N E S}`.
+    before_pause: bool = False  # Punctuation follows it.
 
 
 def tokenise(text: str, language: Language) -> list[Token]:
     text = unicodedata.normalize("NFC", text).translate(_APOSTROPHES)
+    for pattern, replacement in language.rewrites:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    if language.roman_numerals:
+        text = re.sub(language.roman_numerals, lambda match: _ROMAN.get(match[0], match[0]), text)
     number = _number_pattern(language)
     # "$5" is read "5 dollars".
     text = re.sub(rf"([{_CURRENCIES}])\s?({number})", r"\2 \1", text)
@@ -32,10 +41,24 @@ def tokenise(text: str, language: Language) -> list[Token]:
     pattern = (
         rf"(?P<fixed>[\w'-]*\w'?)\s*\{{(?P<phones>[^{{}}]*)\}}"
         rf"|(?P<ordinal>\d{{1,6}})(?P<ending>{endings})\b"
-        rf"|(?P<number>{number})|(?P<word>{_WORD}|{symbols})|(?P<brace>[{{}}])"
+        rf"|(?P<number>{number})|(?P<word>{symbols}|{_WORD})|(?P<brace>[{{}}])"
+        rf"|(?P<pause>{_PAUSE})"
     )
-    matches = re.finditer(pattern, text, re.IGNORECASE)
-    return [token for match in matches for token in _tokens(match, language)]
+    tokens: list[Token] = []
+    for match in re.finditer(pattern, text, re.IGNORECASE):
+        if not match["pause"]:
+            tokens += _tokens(match, language)
+        elif tokens:
+            tokens[-1] = replace(tokens[-1], before_pause=True)
+    return tokens
+
+
+def variants(texts: Iterable[str], rules: Iterable[Rewrite]) -> list[str]:
+    """The texts, then what each rule makes of all those before it."""
+    found = dict.fromkeys(texts)
+    for pattern, replacement in rules:
+        found |= dict.fromkeys([re.sub(pattern, replacement, text) for text in found])
+    return list(found)
 
 
 def _number_pattern(language: Language) -> str:
@@ -71,9 +94,11 @@ def _number_readings(written: str, language: Language) -> list[str]:
     readings = [_spell(digits, language)]
     if re.fullmatch(r"1[1-9]\d\d|20\d\d", written):
         readings.append(_spell(digits, language, "year"))
-    for pattern, replacement in language.number_variants:
-        readings += [re.sub(pattern, replacement, reading) for reading in readings]
-    return list(dict.fromkeys(readings))
+    whole, _, fraction = digits.partition(".")
+    if fraction and language.decimal_word:  # What follows it is read as a whole number.
+        after = _number_readings(fraction, language)[0]
+        readings.insert(0, f"{_spell(whole, language)} {language.decimal_word} {after}")
+    return variants(readings, language.number_variants)
 
 
 def _spell(digits: str, language: Language, form: str = "cardinal") -> str:
