@@ -15,7 +15,8 @@ def main() -> None:
     options.add_argument("work", type=Path, help="the work folder of ./run.sh")
     work = options.parse_args().work
     truth = read_json(work / "corpora" / "truth.json")
-    lines = list(read_jsonl(work / "results" / "utterances.jsonl"))
+    lines = read_jsonl(work / "results" / "utterances.jsonl")
+    lines = [line for line in lines if "-01-L" in line["id"]]  # C2SI's first passages.
     rows = []
     for name, (low, high) in _BANDS.items():
         own = [line for line in lines if low <= truth[str(int(line["speaker"]))]["grade"] <= high]

@@ -181,7 +181,7 @@ def test_the_stand_ins_hold_what_their_truth_says(tiny):
     pairs = [
         (grades[u.speaker], work.ratings[u.id].overall["phonemic_alteration"])
         for u in rated
-        if u.id.endswith("01-L01")
+        if u.id.endswith("-01-L01")
     ]
     assert np.corrcoef(np.transpose(pairs))[0, 1] > 0.8
 

@@ -9,6 +9,16 @@ from helpers import ROOT, miscues, read_lines, read_rows, run_script, run_tiny_r
 
 import clairvoix as library
 
+PASSAGES = 19  # Two in each of C2SI's nine sessions, and one in SpeeCOMco.
+
+
+def passage_lines(work):
+    return {name: line for name, line in read_lines(work / "results").items() if "-L0" in name}
+
+
+def passage_rows(folder):
+    return [row for row in read_rows(folder / "speakers.csv") if row["task"] == "L"]
+
 
 def test_it_prints_a_table_marked_synthetic_and_where_the_outputs_are(tiny):
     assert "| Synthetic speech |" in tiny.printed
@@ -32,10 +42,9 @@ def test_both_engines_give_the_same_alignments(tiny, tmp_path):
     for engine in ("k2", "kaldi"):
         (tmp_path / "engine.yaml").write_text(f"search: {{engine: {engine}}}")
         model = library.load_model(tiny.model, tmp_path / "engine.yaml")
-        readings.append(
-            library.align(tiny.work / "data/cuts/rated.1.jsonl.gz", model=model).utterances
-        )
-    assert len(readings[0]) == 14
+        aligned = library.align(tiny.work / "data/cuts/rated.1.jsonl.gz", model=model).utterances
+        readings.append([result for result in aligned if result.utterance.task == "L"])
+    assert len(readings[0]) == PASSAGES
     for a, b in zip(*readings, strict=True):
         assert a.measures["path_misfit"] == pytest.approx(b.measures["path_misfit"], abs=1e-3)
         assert [(w.position, w.miscue) for w in a.reading.words] == [
@@ -48,8 +57,8 @@ def test_both_engines_give_the_same_alignments(tiny, tmp_path):
 
 
 def test_every_patient_is_accepted_with_their_words_still_scored(tiny):
-    lines = read_lines(tiny.work / "results").values()
-    assert [line["status"] for line in lines] == ["accepted"] * 14
+    lines = passage_lines(tiny.work).values()
+    assert [line["status"] for line in lines] == ["accepted"] * PASSAGES
     for line in lines:
         assert len(line["skipped"]) < 0.1 * sum(word["kept"] for word in line["words"])
 
@@ -69,10 +78,10 @@ def test_planted_repetitions_and_skips_are_found(tiny):
 
 
 def test_the_most_impaired_patient_has_a_lower_accuracy_than_any_control(tiny):
-    rows = read_rows(tiny.work / "results/speakers.csv")
+    sessions = {truth["speaker"]: truth["sessions"] for truth in tiny.truth.values()}
     by_grade = [
-        (tiny.truth[str(int(row["speaker"]))]["grade"], float(row["balanced_accuracy"]))
-        for row in rows
+        (sessions[row["speaker"]][row["session"]]["grade"], float(row["balanced_accuracy"]))
+        for row in passage_rows(tiny.work / "results")
     ]
     assert max(by_grade)[1] < min(accuracy for grade, accuracy in by_grade if grade == 0)
 
@@ -81,9 +90,7 @@ def test_a_moved_model_gives_the_recipes_anps(tiny, tmp_path):
     model = shutil.copytree(tiny.model, tmp_path / "elsewhere")
     assert str(tiny.work) not in (model / "model.json").read_text()
     library.assess(tiny.work / "data/cuts/rated.1.jsonl.gz", tmp_path / "out", model=model)
-    ours, recipes = (
-        read_rows(folder / "speakers.csv") for folder in (tmp_path / "out", tiny.work / "results")
-    )
+    ours, recipes = map(passage_rows, (tmp_path / "out", tiny.work / "results"))
     assert [float(row["anps"]) for row in ours] == pytest.approx(
         [float(row["anps"]) for row in recipes], abs=1e-3
     )
@@ -111,7 +118,7 @@ def test_own_alignments_enter_at_stage_7(tiny, work_copy, tmp_path):
     assert run_tiny_recipe(work_copy, "--stage", 3, "--stop-stage", 3).returncode == 0
     run = run_tiny_recipe(work_copy, "--stage", 7, "--alignments", own)
     assert run.returncode == 0, run.stderr
-    lines = read_lines(work_copy / "results")
+    lines = passage_lines(work_copy)
     assert "has no alignment" in lines.pop("SYN-005000-01-L01")["reasons"][0]
     assert all(line["status"] == "accepted" and line["scores"] for line in lines.values())
     assert not (work_copy / "model/aligner.safetensors").exists()
@@ -119,7 +126,7 @@ def test_own_alignments_enter_at_stage_7(tiny, work_copy, tmp_path):
 
 def test_the_users_verdicts_train_the_validator(work_copy):
     shard, path = work_copy / "exp/alignments/rated.1.jsonl", work_copy / "data/ratings.json"
-    template = json.loads(shard.read_text().splitlines()[0])
+    template = next(r for r in map(json.loads, shard.read_text().splitlines()) if r["measures"])
     results, ratings = [], {}
     for number in range(24):
         measures = template["measures"] | {"repetitions": number / 24}
