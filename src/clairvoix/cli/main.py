@@ -8,19 +8,16 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import Any, NoReturn
 
 import click
 
 import clairvoix
 from clairvoix.cli.errors import errors_as_messages
+from clairvoix.cli.options import chosen_model, combined, model_options
 from clairvoix.cli.recipe import recipe
 from clairvoix.errors import UserError
-
-if TYPE_CHECKING:
-    from clairvoix.model import Model
 
 _PATH = click.Path(path_type=Path)
 _SHOWN_FAILURES = 10
@@ -47,29 +44,12 @@ def commands() -> None:
 commands.add_command(recipe)
 
 
-def _options(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    def decorate(command: Any) -> Any:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-_model_options = _options(
-    click.option("--model", type=_PATH, help="A model folder. [default: the English model]"),
-    click.option("--config", type=_PATH, help="YAML: grammar weights, validation rules and more."),
-    click.option(
-        "--lexicon", type=_PATH, help="Your pronunciations: a word and its phones a line."
-    ),
-    click.option("--strict", is_flag=True, help="Plain forced alignment, without miscues."),
-)
-_run_options = _options(
+_run_options = combined(
     click.argument("source", metavar="INPUT", type=_PATH),
     click.argument("out", type=_PATH),
     click.option("--text", help="One prompt for all the recordings."),
     click.option("--allow-commands", is_flag=True, help="Run the commands in a Kaldi wav.scp."),
-    _model_options,
+    model_options,
     click.option(
         "--keep",
         type=click.Choice(["last", "best", "mean"]),
@@ -112,7 +92,7 @@ def assess(**options: Any) -> None:
 @commands.command()
 @click.argument("text")
 @click.argument("out", type=_PATH)
-@_model_options
+@model_options
 def grammar(text: str, out: Path, **options: Any) -> None:
     """Save or draw a prompt's grammar.
 
@@ -124,7 +104,7 @@ def grammar(text: str, out: Path, **options: Any) -> None:
     from clairvoix.data.files import write_text
     from clairvoix.lang.prompt import make_prompt
 
-    model = _load_model(**options)
+    model = chosen_model(**options)
     prompt = make_prompt(text, model.lexicon)
     made = make_grammar(len(prompt), model.config.grammar)
     if out.exists():
@@ -146,31 +126,11 @@ def grammar(text: str, out: Path, **options: Any) -> None:
         raise UserError("drawing needs Graphviz's dot; install it, or save a .dot file")
 
 
-def _load_model(
-    model: Path | None,
-    config: Path | None,
-    lexicon: Path | None,
-    strict: bool,
-    keep: Literal["last", "best", "mean"] | None = None,
-) -> "Model":
-    from clairvoix.model import Model, load_model
-
-    loaded = load_model(model, config)
-    old = loaded.config
-    new = replace(
-        old,
-        lexicon=str(lexicon) if lexicon else old.lexicon,
-        grammar=replace(old.grammar, strict=strict or old.grammar.strict),
-        reading=replace(old.reading, keep=keep or old.reading.keep),
-    )
-    return Model(loaded.folder, replace(loaded.card, config=new))
-
-
 def _run(verb: Callable[..., "clairvoix.Results"], out: Path, **options: Any) -> NoReturn:
     settings = {
         name: options.pop(name) for name in ("model", "config", "lexicon", "strict", "keep")
     }
-    results = verb(out=out, model=_load_model(**settings), progress=True, **options)
+    results = verb(out=out, model=chosen_model(**settings), progress=True, **options)
     unfit = [result for result in results.utterances if result.status != "accepted"]
     for result in sorted(unfit, key=lambda result: result.status)[:_SHOWN_FAILURES]:
         click.echo(f"{result.status}: {result.utterance.id}: {' '.join(result.reasons)}", err=True)
