@@ -7,7 +7,7 @@ setup(
     python_requires=">=3.10",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"clairvoix": ["py.typed", "lang/*.yaml", "report/*.j2", "models/*/*"]},
+    package_data={"clairvoix": ["py.typed", "lang/*.yaml", "*/*.j2", "models/*/*"]},
     entry_points={"console_scripts": ["clairvoix = clairvoix.cli.main:main"]},
     install_requires=[
         "av>=12",

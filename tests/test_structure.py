@@ -1,20 +1,26 @@
 """Pronunciation structures, on made-up speakers whose sounds are known."""
 
+import csv
 import json
 import math
 from dataclasses import asdict, replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import spoken
+from helpers import read_lines
 from scipy.integrate import trapezoid
 from scipy.signal import lfilter, welch
 from scipy.stats import multivariate_normal, norm
 
+from clairvoix import compare
 from clairvoix.data.files import read_arrays, write_arrays
 from clairvoix.lang.language import load_language
 from clairvoix.lang.prompt import PromptWord
 from clairvoix.reading.reading import Phone, Reading, Word
 from clairvoix.records import build
+from clairvoix.structure.clustering import make_tree
 from clairvoix.structure.events import (
     add_statistics,
     cepstra,
@@ -30,6 +36,7 @@ from clairvoix.structure.proficiency import (
     proficiency,
     reading_statistics,
 )
+from clairvoix.structure.schemes import choose_scheme
 from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import (
     Structure,
@@ -199,3 +206,69 @@ def test_warped_audio_has_its_formant_moved_and_its_pitch_kept(alpha, hertz):
     assert len(warped) == len(vowel)
     assert abs(frequencies[power.argmax()] - hertz) < 100  # The next harmonic, above or below.
     assert np.corrcoef(warped[800:8000], warped[960:8160])[0, 1] > 0.95
+
+
+def test_clustering_leaves_out_a_speaker_who_lacks_distances():
+    places = np.array([0, 10, 5, 1, 11.0])
+    distances = np.abs(places[:, None] - places)
+    distances[2, :2] = distances[:2, 2] = np.nan
+    clusters = make_tree(distances).cut(2)
+    assert 2 not in clusters
+    assert clusters[0] == clusters[3] != clusters[1] == clusters[4]
+    assert make_tree(np.full((3, 3), np.nan)).cut(2) == {}
+
+
+def test_a_passage_is_the_text_that_most_speakers_read():
+    one, two, three = ((PromptWord(word, (("AA",),)),) for word in ("ah", "aah", "aaah"))
+    common = choose_scheme("auto", [[one, two], [one], [one, three]], ENGLISH, CONFIG)
+    assert (common.kind, common.passages) == ("passage", (one,))
+    assert choose_scheme("auto", [[one], [two], [three]], ENGLISH, CONFIG).kind == "phones"
+
+
+ODD_NAME = "=<!--<script>&"
+
+
+@pytest.fixture
+def speakers(tmp_path):
+    """One sentence as it is, more quietly, in a shorter vocal tract, and two unusable files."""
+    samples = spoken.at_rate(16_000)
+    versions = {"plain": samples, ODD_NAME: samples / 4, "short": warp_audio(samples, 0.08)}
+    for name, own in (versions | {"silent": 0 * samples, "broken": samples}).items():
+        spoken.write(tmp_path / "in" / name / "1.wav", own, 16_000, spoken.TEXT)
+    (tmp_path / "in/broken/1.wav").write_text("no audio")
+    return tmp_path / "in"
+
+
+def test_compare_writes_every_input_and_every_speaker(clairvoix, speakers, tmp_path):
+    (tmp_path / "who.csv").write_text("speaker,sex,age,first_language\nplain,f,30,</script>\n")
+    out = tmp_path / "out"
+    run = clairvoix("compare", speakers, out, "--speakers", tmp_path / "who.csv")
+    assert run.status == 1
+    assert "anyone else: broken, silent" in run.err
+    statuses = [line["status"] for line in read_lines(out).values()]
+    assert statuses == ["accepted", "error", "accepted", "accepted", "rejected"]
+    header, *rows = csv.reader((out / "distances.csv").read_text().splitlines())
+    names = [f"'{ODD_NAME}", "broken", "plain", "short", "silent"]
+    assert header[1:] == [row[0] for row in rows] == names
+    cells = np.array([row[1:] for row in rows])
+    assert (cells == cells.T).all()
+    assert set(cells[1]) == set(cells[4]) == {""}
+    quieter, itself, shorter = cells[2, [0, 2, 3]].astype(float)
+    assert itself == 0
+    assert quieter < 0.05 < shorter < 0.7  # Unrelated structures lie 1.41 apart.
+    labels = {text.text for text in ElementTree.parse(out / "dendrogram.svg").iter()}
+    assert {ODD_NAME, "plain · f · 30 · </script>", "short"} <= labels
+    assert "silent" not in labels
+    page = (out / "browser.html").read_text()
+    assert page.count("<script") == page.count("</script") == 1
+
+
+def test_compare_in_python_and_what_it_refuses(clairvoix, speakers, tmp_path):
+    clusters = compare(speakers, distance="substance").clusters(2)
+    assert clusters["plain"] == clusters[ODD_NAME] != clusters["short"]
+    # One sentence has too few tokens of each vowel.
+    assert np.isnan(compare(speakers, events="vowels").distances).all()
+    assert "one speaker" in clairvoix("compare", speakers / "plain", tmp_path / "out").err
+    (tmp_path / "distances.csv").write_text("mine")
+    assert clairvoix("compare", speakers, tmp_path).status == 2
+    assert (tmp_path / "distances.csv").read_text() == "mine"

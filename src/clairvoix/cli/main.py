@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import click
 
 import clairvoix
+from clairvoix.cli.compare import compare
 from clairvoix.cli.errors import errors_as_messages
 from clairvoix.cli.options import chosen_model, combined, model_options
 from clairvoix.cli.recipe import recipe
@@ -42,6 +43,7 @@ def commands() -> None:
 
 
 commands.add_command(recipe)
+commands.add_command(compare)
 
 
 _run_options = combined(
