@@ -19,6 +19,7 @@ from clairvoix.alignment import network
 from clairvoix.alignment.engine_kaldi import KaldiEngine
 from clairvoix.alignment.grammar import make_grammar
 from clairvoix.alignment.graph import make_graph
+from clairvoix.batches import share_out
 from clairvoix.config import GrammarConfig
 from clairvoix.data.alignments import Interval
 from clairvoix.features.mel import log_mel
@@ -94,6 +95,13 @@ def test_results_depend_on_neither_the_jobs_nor_the_batch(model, tmp_path):
     assert [len(result.reading.kept) for result in together] == [9, 18, 63]
     assert clairvoix.align(tmp_path, model=model, nj=2).utterances == together
     assert clairvoix.align(tmp_path / "2.wav", model=model).utterances == together[1:2]
+
+
+@given(st.integers(1, 300), st.integers(1, 8))
+def test_groups_hold_every_recording_in_order_and_feed_every_job(recordings, jobs):
+    groups = share_out(list(range(recordings)), jobs)
+    assert sum(groups, []) == list(range(recordings))
+    assert len(groups) >= min(recordings, jobs)
 
 
 @given(st.lists(st.integers(0, 1200), unique=True), st.lists(st.booleans(), min_size=1))

@@ -1,5 +1,6 @@
 """Reads, aligns and judges recordings, a batch at a time."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -21,9 +22,13 @@ Loaded = tuple[Prepared, np.ndarray | None]  # With its samples, if its prosody 
 
 
 def share_out(utterances: list[Utterance], nj: int) -> list[list[Utterance]]:
-    """Groups small enough that every job gets some."""
-    size = min(_GROUP_RECORDINGS, -(-len(utterances) // max(1, nj)))
-    return [utterances[first : first + size] for first in range(0, len(utterances), size)]
+    """Groups that shrink toward the end, so that all the jobs finish at about the same time."""
+    groups, first, shares = [], 0, max(1, 2 * nj - 1)
+    while first < len(utterances):
+        size = min(_GROUP_RECORDINGS, math.ceil((len(utterances) - first) / shares))
+        groups.append(utterances[first : first + size])
+        first += size
+    return groups
 
 
 def align_recordings(

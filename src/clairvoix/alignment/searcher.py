@@ -55,6 +55,11 @@ class Searcher:
         paths.update(zip(rest, found, strict=True))
         return [(paths[i], table) for i, table in enumerate(labels)]
 
+    def forget(self) -> None:
+        """Drops the graphs that are kept for recent prompts."""
+        self._make_grammar.cache_clear()
+        self._compiled.cache_clear()
+
     def _compile(self, prompt: Prompt, grammar: GrammarConfig) -> tuple[Any, list[Label]]:
         graph = make_graph(self._make_grammar(len(prompt), grammar), prompt, self._language)
         return self.engine.compile(graph), graph.labels
