@@ -1,10 +1,9 @@
 """Montreal Forced Aligner and PocketSphinx, given the same audio and pronunciations as we are.
 
 Run as a script, this trains MFA: peers.py LIBRISPEECH_PART MODEL.zip
+The time that it took goes to MODEL.json, for speed.py.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -13,9 +12,11 @@ from pathlib import Path
 import soundfile
 from praatio import textgrid
 from speech import librispeech
+from timing import Cost, run_timed
 
 from clairvoix.data.alignments import Interval
 from clairvoix.data.audio import SAMPLE_RATE, read_audio
+from clairvoix.data.files import write_json
 from clairvoix.data.utterance import Utterance
 from clairvoix.lang.language import load_language
 from clairvoix.lang.lexicon import Lexicon, format_lexicon
@@ -38,10 +39,27 @@ def write_mfa_input(utterances: Sequence[Utterance], folder: Path) -> list[Path]
     return [folder / "corpus", folder / "dictionary.txt"]
 
 
-def run_mfa(folder: Path, *arguments: object) -> bool:
+def hours_in(corpus: Path) -> float:
+    return sum(soundfile.info(path).duration for path in corpus.glob("*/*.wav")) / 3600
+
+
+def run_mfa(folder: Path, *arguments: object) -> Cost:
     """Runs the `mfa` on the PATH, with its state in `folder`."""
-    environment = os.environ | {"MFA_ROOT_DIR": str(folder / "state")}
-    return subprocess.run(["mfa", *map(str, arguments), "--quiet"], env=environment).returncode == 0
+    return run_timed(["mfa", *arguments, "--quiet"], {"MFA_ROOT_DIR": str(folder / "state")})
+
+
+def training_record(model: Path) -> Path:
+    return model.with_suffix(".json")
+
+
+def train_mfa(part: Path, model: Path) -> None:
+    for path in filter(Path.exists, (model, training_record(model))):
+        sys.exit(f"{path} exists; choose another name")
+    config = Path(__file__).with_name("mfa_to_sat_2.yaml")
+    with tempfile.TemporaryDirectory() as name:
+        inputs = write_mfa_input(librispeech(part), Path(name))
+        cost = run_mfa(Path(name), "train", *inputs, model, "--config_path", config, "-j", 2)
+        write_json(training_record(model), {"hours": hours_in(inputs[0]), **cost._asdict()})
 
 
 def align_with_mfa(utterances: Sequence[Utterance], model: Path) -> dict[str, Tiers]:
@@ -103,11 +121,4 @@ def _interval(entry) -> Interval:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        inputs = write_mfa_input(librispeech(Path(sys.argv[1])), Path(scratch))
-        config = Path(__file__).with_name("mfa_to_sat_2.yaml")
-        sys.exit(
-            not run_mfa(
-                Path(scratch), "train", *inputs, sys.argv[2], "--config_path", config, "-j", 2
-            )
-        )
+    train_mfa(Path(sys.argv[1]), Path(sys.argv[2]))

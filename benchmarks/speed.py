@@ -1,59 +1,61 @@
-"""`clairvoix align` and `mfa align` on one corpus, with two jobs each and start-up included."""
+"""Each verb, the CNN and a recipe's steps, timed beside their peers or baselines."""
 
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import soundfile
-from peers import run_mfa, write_mfa_input
-from speech import librispeech, parser, print_table
+from speech import librispeech, parser, print_table, speechocean
+from speed_commands import Commands
+from speed_recipe import recipe_rows
+from timing import Row
+
+from clairvoix import load_model
+
+_BESIDE_MFA = ("sentence", "corpus", "learners")
+_PARTS = (*_BESIDE_MFA, "recipe")
 
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--mfa-model", type=Path, required=True, help="what peers.py trained")
+    options.add_argument("--mfa-model", type=Path, help="what peers.py trained")
+    options.add_argument("--work-dir", type=Path, help="a recipe's work folder, after a whole run")
+    options.add_argument(
+        "--parts",
+        nargs="+",
+        choices=_PARTS,
+        help="by default all but learners, and recipe only with --work-dir",
+    )
+    options.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth file")
     arguments = options.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        corpus, dictionary = write_mfa_input(
-            librispeech(arguments.corpora / "LibriSpeech/test-clean"), folder
-        )
-        hours = sum(soundfile.info(path).duration for path in corpus.glob("*/*.wav")) / 3600
-        model = ["--model", arguments.model] if arguments.model else []
+    left_out = ("learners",) if arguments.work_dir else ("learners", "recipe")
+    parts = arguments.parts or [part for part in _PARTS if part not in left_out]
+    if not arguments.mfa_model and set(parts) & set(_BESIDE_MFA):
+        options.error(f"the parts {', '.join(_BESIDE_MFA)} need --mfa-model")
+    if not arguments.work_dir and "recipe" in parts:
+        options.error("the part recipe needs --work-dir")
 
-        def ours(verb: str) -> bool:
-            command = [
-                sys.executable,
-                "-m",
-                "clairvoix",
-                verb,
-                corpus,
-                folder / verb,
-                "--nj",
-                "2",
-                *model,
-            ]
-            return subprocess.run(command, capture_output=True).returncode == 0
+    model = load_model(arguments.model)
+    natives = librispeech(arguments.corpora / "LibriSpeech/test-clean")[:: arguments.every]
 
-        runs = {
-            "mfa align": lambda: run_mfa(
-                folder, "align", corpus, dictionary, arguments.mfa_model, folder / "mfa", "-j", 2
-            ),
-            "clairvoix align": lambda: ours("align"),
-            "clairvoix assess": lambda: ours("assess"),
+    def learners() -> list:
+        rated = speechocean(arguments.corpora / "speechocean762", "test")
+        return [utterance for utterance, _ in rated[:: arguments.every]]
+
+    rows: list[Row] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        commands = Commands(model, arguments.mfa_model, Path(scratch))
+        measures = {
+            "sentence": lambda: commands.sentence(natives),
+            "corpus": lambda: commands.corpus("LibriSpeech", natives, ("align", "assess")),
+            "learners": lambda: commands.corpus("speechocean762", learners(), ("align",)),
+            "recipe": lambda: recipe_rows(arguments.work_dir, arguments.mfa_model),
         }
-        seconds = {}
-        for title, run in runs.items():
-            started = time.perf_counter()
-            if not run():
-                sys.exit(f"{title} failed")
-            seconds[title] = time.perf_counter() - started
-    rows = [
-        (title, f"{own:.1f}", f"{seconds['mfa align'] / own:.1f}") for title, own in seconds.items()
-    ]
-    print_table((f"{hours:.1f} hours", "seconds", "times as fast as MFA"), rows)
+        try:
+            for part in parts:
+                print(f"Timing: {part}", file=sys.stderr)
+                rows.extend(measures[part]())
+        finally:  # A part that fails does not cost the figures before it.
+            print_table(("Work", "Measured", "Peer or baseline", "Its figure", "Ratio"), rows)
 
 
 if __name__ == "__main__":
