@@ -18,6 +18,7 @@ from clairvoix.cli.compare import compare
 from clairvoix.cli.errors import errors_as_messages
 from clairvoix.cli.options import chosen_model, combined, model_options
 from clairvoix.cli.recipe import recipe
+from clairvoix.cli.serve import serve
 from clairvoix.errors import UserError
 
 _PATH = click.Path(path_type=Path)
@@ -44,6 +45,7 @@ def commands() -> None:
 
 commands.add_command(recipe)
 commands.add_command(compare)
+commands.add_command(serve)
 
 
 _run_options = combined(

@@ -1,0 +1,1 @@
+"""The page to read aloud into, and its JSON endpoint."""
