@@ -19,6 +19,7 @@ from clairvoix.cli.errors import errors_as_messages
 from clairvoix.cli.options import chosen_model, combined, model_options
 from clairvoix.cli.recipe import recipe
 from clairvoix.cli.serve import serve
+from clairvoix.cli.validate import validate
 from clairvoix.errors import UserError
 
 _PATH = click.Path(path_type=Path)
@@ -46,6 +47,7 @@ def commands() -> None:
 commands.add_command(recipe)
 commands.add_command(compare)
 commands.add_command(serve)
+commands.add_command(validate)
 
 
 _run_options = combined(

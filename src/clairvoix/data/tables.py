@@ -21,6 +21,10 @@ _HEADER_WITHIN_ROWS = 20
 csv.field_size_limit(2**24)  # A prompt may be a whole chapter.
 
 
+class NoHeader(UserError):
+    """The table can be read, but lacks a required column."""
+
+
 @dataclass(frozen=True)
 class Row:
     place: str  # Its file and row number, for messages.
@@ -57,7 +61,7 @@ def read_table(path: Path, required: Sequence[str], sheet: str | None = None) ->
                     raise UserError(f"{path}, row {unclosed_row}: a quotation mark is not closed")
                 below = enumerate(lines[number:], number + 1)
                 return [_row(f"{path}, row {n}", header, cells) for n, cells in below if any(cells)]
-    raise UserError(f"{path} has no header row with the columns {', '.join(required)}")
+    raise NoHeader(f"{path} has no header row with the columns {', '.join(required)}")
 
 
 def write_table(path: Path, rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> None:
