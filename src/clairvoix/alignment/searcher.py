@@ -75,7 +75,7 @@ def _is_faultless(path: BestPath, labels: list[Label], words: int) -> bool:
 def _worst_loss(path: BestPath, scores: np.ndarray) -> float:
     """The most that the path loses, over any stretch, to the last column, which fits any sound.
 
-    A pruned path was a whole beam behind. To catch up, it needs a stretch where this one fits badly.
+    A pruned path was a whole beam behind. To catch up, it needs this one to fit badly somewhere.
     """
     losses = np.cumsum(scores[:, -1] - scores[np.arange(len(scores)), path.columns])
     return float((losses - np.minimum.accumulate(np.minimum(losses, 0))).max())
