@@ -1,5 +1,7 @@
 """Tells words that were read again from other talk that a tolerant search has forced onto them."""
 
+from collections import Counter
+from collections.abc import Container, Iterator
 from statistics import fmean
 
 from clairvoix.alignment.graph import Label
@@ -7,26 +9,20 @@ from clairvoix.alignment.segments import Segment, group_attempts
 
 Attempt = list[Segment]
 _WORSE_BY = 1.5  # In misfit. Two readings by one speaker differ by less.
+_AS_GOOD = 0.75
 _TALK = Label("insertion", None, None, True)
 
 
 def mark_other_talk(segments: list[Segment]) -> list[Segment]:
-    """A run of words that all fit far better at another attempt becomes an insertion.
+    """Attempts at words that are better explained as other talk become insertions.
 
-    Left as a repetition, talk after a reading would be kept and scored in the reading's place.
+    Left as repetitions, talk after a reading would be kept and scored in the reading's place.
+    Every position keeps an attempt, so no word is lost.
     """
-    attempts = group_attempts(segments)
-    rivals: dict[int | None, list[Attempt]] = {}
-    for attempt in attempts:
-        if attempt[0].label.is_whole_word:
-            rivals.setdefault(attempt[0].label.position, []).append(attempt)
-    best = {position: min(own, key=_misfit) for position, own in rivals.items()}
-    talk: set[int] = set()
-    for run in _runs([a for a in attempts if a[0].label.is_whole_word], rivals):
-        others = [best[attempt[0].label.position] for attempt in run]
-        if _misfit(sum(run, [])) - _misfit(sum(others, [])) > _WORSE_BY:
-            # A position's best attempt always stays, so no word is lost.
-            talk.update(s.start for a, b in zip(run, others, strict=True) if a is not b for s in a)
+    words = [attempt for attempt in group_attempts(segments) if attempt[0].label.is_whole_word]
+    talk = {segment.start for word in _after_the_end(words) for segment in word}
+    words = [word for word in words if word[0].start not in talk]
+    talk |= {segment.start for word in _far_worse(words) for segment in word}
     marked: list[Segment] = []
     for segment in segments:
         if segment.start not in talk and segment.label.sound != "insertion":
@@ -38,19 +34,49 @@ def mark_other_talk(segments: list[Segment]) -> list[Segment]:
     return marked
 
 
-def _runs(words: list[Attempt], rivals: dict[int | None, list[Attempt]]) -> list[list[Attempt]]:
-    """Stretches of consecutive prompt words, each of which has more than one attempt."""
+def _after_the_end(words: list[Attempt]) -> Iterator[Attempt]:
+    """A reader who has reached the end and goes back reads on to the end, and reads no worse."""
+    positions = [_position(word) for word in words]
+    end = 1 + positions.index(max(positions)) if words else 0
+    best = _best(words[:end])
+    for run in _runs(words[end:], best):
+        margin = _AS_GOOD if _position(run[-1]) == max(positions) else -_WORSE_BY
+        if _worse_by(run, best) > margin:
+            yield from run
+
+
+def _far_worse(words: list[Attempt]) -> Iterator[Attempt]:
+    best, counts = _best(words), Counter(map(_position, words))
+    for run in _runs(words, {position for position, count in counts.items() if count > 1}):
+        if _worse_by(run, best) > _WORSE_BY:
+            yield from (word for word in run if word is not best[_position(word)])
+
+
+def _runs(words: list[Attempt], positions: Container[int]) -> list[list[Attempt]]:
+    """Stretches of consecutive prompt words, within the given positions."""
     runs: list[list[Attempt]] = []
     expected = None
     for word in words:
-        position = word[0].label.position or 0
-        repeated = len(rivals[position]) > 1
-        if repeated and position != expected:
-            runs.append([])
-        if repeated:
+        position = _position(word)
+        if position in positions:
+            if position != expected:
+                runs.append([])
             runs[-1].append(word)
-        expected = position + 1 if repeated else None
+        expected = position + 1 if position in positions else None
     return runs
+
+
+def _best(words: list[Attempt]) -> dict[int, Attempt]:
+    return {_position(word): word for word in sorted(words, key=_misfit, reverse=True)}
+
+
+def _worse_by(run: list[Attempt], best: dict[int, Attempt]) -> float:
+    others = [segment for word in run for segment in best[_position(word)]]
+    return _misfit([segment for word in run for segment in word]) - _misfit(others)
+
+
+def _position(word: Attempt) -> int:
+    return word[0].label.position or 0
 
 
 def _misfit(segments: list[Segment]) -> float:
