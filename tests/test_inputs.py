@@ -154,12 +154,15 @@ def test_telephone_speech_is_flagged_and_gives_no_speaker_score(clairvoix, tmp_p
     line = write(tmp_path / "in/line.wav", narrow, 8000, subtype="ULAW")
     heard = soundfile.read(line)[0]
     write(tmp_path / "in/converted.wav", at_rate(2 * 44100, heard), 44100)
+    wide = at_rate(32000, heard)
+    hiss = np.random.default_rng(0).normal(0, 0.01 * wide.std(), len(wide))
+    write(tmp_path / "in/hissing.wav", wide + hiss, 16000)
     assert clairvoix("assess", tmp_path / "in", tmp_path / "out", "--text", TEXT).status == 0
     for line in read_lines(tmp_path / "out").values():
         assert line["status"] == "rejected"
         assert "telephone" in line["reasons"][0]
     rows = read_rows(tmp_path / "out/speakers.csv")
-    assert [(row["total"], row["anps"]) for row in rows] == [("", "")] * 2
+    assert [(row["total"], row["anps"]) for row in rows] == [("", "")] * 3
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,9 @@ def judge(result: Result, svms: list[Svm], rules: ValidationConfig) -> list[str]
     if speech_seconds < rules.min_speech_seconds:
         return [NO_SPEECH]
     if result.quality.snr_db < rules.min_snr_db:
-        return ["No speech stands out from the noise. Record again somewhere quieter."]
+        return [
+            "No speech stands out from the noise. Check the microphone, or find a quieter room."
+        ]
     reasons = [*_sound_faults(result, rules), *_broken_rules(result.reading, rules)]
     # Each SVM has learnt to tell its fault from those after it, so the first to fire names it.
     faults = [svm.fault for svm in svms if result.measures and svm.margin(result.measures) > 0]
