@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from speech import librispeech, parser, print_table, speechocean
+from speed_cnn import inference_rows, training_rows
 from speed_commands import Commands
 from speed_recipe import recipe_rows
 from timing import Row
@@ -12,7 +13,7 @@ from timing import Row
 from clairvoix import load_model
 
 _BESIDE_MFA = ("sentence", "corpus", "learners")
-_PARTS = (*_BESIDE_MFA, "recipe")
+_PARTS = (*_BESIDE_MFA, "inference", "training", "recipe")
 
 
 def main() -> None:
@@ -48,6 +49,8 @@ def main() -> None:
             "sentence": lambda: commands.sentence(natives),
             "corpus": lambda: commands.corpus("LibriSpeech", natives, ("align", "assess")),
             "learners": lambda: commands.corpus("speechocean762", learners(), ("align",)),
+            "inference": lambda: inference_rows(natives, len(model.language.phones)),
+            "training": lambda: training_rows(natives, len(model.language.phones)),
             "recipe": lambda: recipe_rows(arguments.work_dir, arguments.mfa_model),
         }
         try:

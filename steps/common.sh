@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# What every step's script starts with: its options, its work folder, and two ways to launch.
+# What every step's script starts with: its options, its work folder, and three ways to launch.
 set -euo pipefail
 steps_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 . "$steps_root/path.sh"
@@ -8,7 +8,8 @@ steps_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 nj=1
 cmd=utils/run.py
 train_cmd=
-options=(nj cmd train_cmd)
+ngpu=1
+options=(nj cmd train_cmd ngpu)
 . "$steps_root/utils/parse_options.sh"
 [[ -f ${1:-}/config.json ]] || fail "the argument must be a recipe's work folder; see --help"
 work_dir=$(cd "$1" && pwd)
@@ -18,6 +19,17 @@ cd "$steps_root"
 one_job() {
   launch "${train_cmd:-$cmd}" "$work_dir/log/$1.log" \
     python -m clairvoix recipe step "$1" "$work_dir" "${@:2}"
+}
+
+# spread_job STEP: one job, in a process for each of $ngpu GPUs.
+spread_job() {
+  if ((ngpu <= 1)); then
+    one_job "$1"
+    return
+  fi
+  launch "${train_cmd:-$cmd}" "$work_dir/log/$1.log" \
+    python -m torch.distributed.run --standalone --nproc_per_node "$ngpu" \
+    -m clairvoix recipe step "$1" "$work_dir"
 }
 
 # many_jobs STEP: each of $nj jobs takes its share of the shards.

@@ -12,22 +12,36 @@ utils/setup_env.sh
 
 in_stages() { ((stage <= $1 && $1 <= stop_stage)); }
 
+# run_step NAME COMMAND...: runs the command, unless what it made before still holds.
+run_step() {
+  local state
+  state=$(python -m clairvoix recipe begin "$work_dir" "$1" ${afresh:+--fresh})
+  if [[ $state == todo ]]; then
+    "${@:2}"
+    python -m clairvoix recipe finish "$work_dir" "$1"
+  else
+    echo "  Up to date."
+  fi
+}
+
 # run_stage NUMBER TITLE COMMAND...
 run_stage() {
   if in_stages "$1"; then
     printf '[%3d:%02d] Stage %s: %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1" "$2"
-    "${@:3}"
-    python -m clairvoix recipe finish "$work_dir" "$1"
+    run_step "$1" "${@:3}"
   fi
 }
 
+afresh=
+if $fresh; then afresh=yes; fi
 mkdir -p "$work_dir"
 if command -v flock >/dev/null; then
   exec 9>"$work_dir/.lock"
   flock -n 9 || fail "another run is using $work_dir"
 fi
 python -m clairvoix recipe start "$work_dir" --stage "$stage" ${corpora[@]+"${corpora[@]}"} \
-  "${configs[@]}" ${config:+--config "$config"} ${alignments:+--importing}
+  "${configs[@]}" ${config:+--config "$config"} ${alignments:+--importing} \
+  ${init_model:+--init-model "$init_model" --train "$train"}
 if [[ -n $note ]]; then printf '%s\n' "$note" >"$work_dir/note.txt"; fi
 
 SECONDS=0
@@ -45,15 +59,16 @@ run_stage 2 "normalise and pronounce the prompts" steps/make_lexicon.sh --cmd "$
 run_stage 3 "compute log-mel features" steps/compute_features.sh "${many_jobs[@]}"
 run_stage 4 "train the aligner from a flat start" steps/train_aligner.sh "${one_job[@]}"
 run_stage 5 "align each reading with its prompt, allowing miscues" steps/align.sh "${many_jobs[@]}"
-run_stage 6 "decide which readings are fit to assess" steps/validate_readings.sh "${one_job[@]}"
+run_stage 6 "decide which readings are fit to assess" steps/validate_readings.sh "${many_jobs[@]}"
 if [[ -n $alignments ]] && in_stages 7; then
-  steps/import_alignments.sh --cmd "$job_cmd" "$work_dir" "$alignments"
+  run_step imported steps/import_alignments.sh --cmd "$job_cmd" "$work_dir" "$alignments"
 fi
-run_stage 7 "train, evaluate and run the phoneme classifier" \
-  steps/train_classifier.sh --train-cmd "$train_cmd" "${many_jobs[@]}"
+run_stage 7 "train and evaluate the phoneme classifier" \
+  steps/train_classifier.sh --ngpu "$ngpu" --train-cmd "$train_cmd" "${many_jobs[@]}"
 run_stage 8 "find the neurons that detect phonetic features" steps/find_detectors.sh "${one_job[@]}"
 run_stage 9 "score each speaker's features" steps/score_features.sh "${many_jobs[@]}"
-run_stage 10 "learn to predict the ratings" steps/learn_ratings.sh "${one_job[@]}"
+run_stage 10 "learn to predict the ratings" steps/learn_ratings.sh "${many_jobs[@]}"
+run_stage 11 "compare pronunciation structures" steps/compare_structures.sh "${many_jobs[@]}"
 run_stage 12 "write the report and the model folder" steps/write_report.sh --cmd "$job_cmd" "$work_dir"
 
 if in_stages 12; then

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional
 
+from clairvoix.checkpoint import Checkpoint
 from clairvoix.classifier.cnn import PhoneCnn
-from clairvoix.classifier.evidence import balanced_accuracy, class_medians
-from clairvoix.classifier.training import train_cnn
+from clairvoix.classifier.measures import balanced_accuracy, class_medians
+from clairvoix.classifier.training import train_classifier
 from clairvoix.config import ClassifierConfig, load_config
 from clairvoix.features.mel import BAND_HZ, log_mel
 from clairvoix.features.normalise import normalise, pad_edges
@@ -52,6 +53,7 @@ def one_window_at_a_time(cnn, window):
 @torch.no_grad()
 def test_shared_convolutions_equal_the_thesis_network(rank):
     cnn = PhoneCnn(32, ClassifierConfig(fc1_rank=rank)).eval()
+    cnn.initialise()
     features, frames = log_mel(bursts(1)), np.array([0, 1, 2, 40, 99])
     inputs = torch.from_numpy(pad_edges(normalise(features, derivatives=True), 5))
     ((_, logits, _),) = cnn.respond(features, frames)
@@ -59,17 +61,39 @@ def test_shared_convolutions_equal_the_thesis_network(rank):
     np.testing.assert_allclose(logits, expected, atol=1e-3)
 
 
-def test_the_thesis_settings_learn_two_sounds(tmp_path):
-    (tmp_path / "short.yaml").write_text("classifier: {epochs: 2, frames_per_epoch: 1000}")
-    config = load_config(ROOT / "conf/thesis.yaml", tmp_path / "short.yaml").classifier
+def two_sounds():
     labels = np.repeat(np.arange(12) % 2, 50)
     features = np.random.default_rng(0).normal(size=(600, 40)) + np.outer(
         labels - 0.5, np.linspace(-4, 4, 40)
     )
-    example = LabelledFrames(features.astype(np.float16), labels)
-    cnn = train_cnn([example], [example], 2, config, seed=0)
-    logits = np.concatenate([part for _, part, _ in cnn.respond(example.log_mel, np.arange(600))])
-    assert np.mean(logits.argmax(axis=1) == labels) > 0.85
+    return LabelledFrames(features.astype(np.float16), labels)
+
+
+def trained(config, draw, checkpoint=None):
+    torch.manual_seed(0)
+    cnn = PhoneCnn(2, config)
+    cnn.initialise()
+    train_classifier(cnn, draw, [two_sounds()], config, 0, Checkpoint(checkpoint))
+    return cnn
+
+
+def test_the_thesis_settings_learn_two_sounds(tmp_path):
+    (tmp_path / "short.yaml").write_text("classifier: {epochs: 2, frames_per_epoch: 1000}")
+    config = load_config(ROOT / "conf/thesis.yaml", tmp_path / "short.yaml").classifier
+    example = two_sounds()
+    cnn = trained(config, lambda epoch: [example])
+    logits = np.concatenate([part for _, part, _ in cnn.respond(example.features, np.arange(600))])
+    assert np.mean(logits.argmax(axis=1) == example.labels) > 0.85
+
+
+def test_training_resumes_at_the_missing_epoch_with_the_same_result(tmp_path):
+    config = ClassifierConfig(epochs=2, frames_per_epoch=128, batch_size=64, augment=None)
+    whole = trained(config, lambda epoch: [two_sounds()])
+    with pytest.raises(KeyError):
+        trained(config, {0: [two_sounds()]}.__getitem__, tmp_path / "checkpoint")
+    assert Checkpoint(tmp_path / "checkpoint").load()[0] == 1
+    resumed = trained(config, lambda epoch: [two_sounds()], tmp_path / "checkpoint")
+    assert all(map(torch.equal, whole.parameters(), resumed.parameters()))
 
 
 def test_balanced_accuracy_is_the_mean_recall_of_the_classes_produced():

@@ -13,7 +13,7 @@ from helpers import miscues, read_lines, run_script
 
 import clairvoix as library
 from clairvoix.data.download import download_archive
-from clairvoix.model import ENGLISH
+from clairvoix.parts import ENGLISH
 from clairvoix.recipe.work import Work
 
 RECIPE = "egs/speechocean762/run.sh"
@@ -87,13 +87,8 @@ def test_corpora_are_downloaded_once_and_only_when_asked(mirror, tmp_path):
         "/101/speechocean762.tar.gz",
     ]
     ratings = json.loads((work / "data/ratings.json").read_text())
-    assert ratings["0001"] == {
-        "overall": {"total": 8},
-        "words": [9],
-        "phones": [2, 1.8],
-        "fit": None,
-        "miscues": {},
-    }
+    levels = [ratings["0001"][level] for level in ("overall", "words", "phones")]
+    assert levels == [{"total": 8}, [9], [2, 1.8]]
     assert ratings["0002"]["overall"] == {}
     assert "we V IY\nwe W IY\n" in (work / "data/lang/lexicon.txt").read_text()
 

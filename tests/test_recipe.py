@@ -5,9 +5,10 @@ import json
 import shutil
 
 import pytest
-from helpers import ROOT, miscues, read_lines, read_rows, run_script, run_tiny_recipe
+from helpers import miscues, read_lines, read_rows, run_script, run_tiny_recipe
 
 import clairvoix as library
+from clairvoix.recipe.work import Work
 
 PASSAGES = 19  # Two in each of C2SI's nine sessions, and one in SpeeCOMco.
 
@@ -86,28 +87,57 @@ def test_the_most_impaired_patient_has_a_lower_accuracy_than_any_control(tiny):
     assert max(by_grade)[1] < min(accuracy for grade, accuracy in by_grade if grade == 0)
 
 
-def test_a_moved_model_gives_the_recipes_anps(tiny, tmp_path):
+def test_a_moved_model_gives_the_recipes_results(tiny, tmp_path):
     model = shutil.copytree(tiny.model, tmp_path / "elsewhere")
     assert str(tiny.work) not in (model / "model.json").read_text()
     library.assess(tiny.work / "data/cuts/rated.1.jsonl.gz", tmp_path / "out", model=model)
     ours, recipes = map(passage_rows, (tmp_path / "out", tiny.work / "results"))
-    assert [float(row["anps"]) for row in ours] == pytest.approx(
-        [float(row["anps"]) for row in recipes], abs=1e-3
-    )
+    for column in ("anps", "deviation", "structure_distance"):
+        assert [float(row[column]) for row in ours] == pytest.approx(
+            [float(row[column]) for row in recipes], abs=1e-3
+        )
+    ours, recipes = read_lines(tmp_path / "out"), read_lines(tiny.work / "results")
+    tested = held_out(tiny.work)
+    assert any(recipes[name]["scores"] for name in tested)
+    for name in tested:
+        assert ours[name]["scores"] == pytest.approx(recipes[name]["scores"], abs=0.01)
+
+
+def held_out(work):
+    return [u.id for u in Work(work).utterances("rated.1") if u.held_out]
+
+
+def rerun_with_ratings(work, change):
+    path = work / "data/ratings.json"
+    ratings = json.loads(path.read_text())
+    change(ratings)
+    path.write_text(json.dumps(ratings))
+    run = run_tiny_recipe(work, "--stage", 2)
+    assert run.returncode == 0, run.stderr
 
 
 def test_a_speakers_own_rating_does_not_reach_their_score(tiny, work_copy):
-    path = work_copy / "data/ratings.json"
-    ratings = json.loads(path.read_text())
-    for name in (name for name in ratings if "-005000-" in name):
-        ratings[name]["overall"] = {
-            key: 10 - value for key, value in ratings[name]["overall"].items()
-        }
-    path.write_text(json.dumps(ratings))
-    assert run_tiny_recipe(work_copy, "--stage", 10).returncode == 0
+    def reverse(ratings):
+        for name in (name for name in ratings if "-005000-" in name):
+            ratings[name]["overall"]["severity"] = 10 - ratings[name]["overall"]["severity"]
+
+    rerun_with_ratings(work_copy, reverse)
     before, after = (read_lines(work / "results") for work in (tiny.work, work_copy))
-    assert after["SYN-005000-01-L01"]["scores"] == before["SYN-005000-01-L01"]["scores"]
+    for key in ("scores", "intervals"):
+        assert after["SYN-005000-01-L01"][key] == before["SYN-005000-01-L01"][key]
     assert any(after[name]["scores"] != before[name]["scores"] for name in before)
+
+
+def test_the_model_is_the_same_without_the_test_sets_ratings(tiny, work_copy):
+    def delete(ratings):
+        assert all(ratings.pop(name)["overall"] for name in held_out(work_copy))
+
+    rerun_with_ratings(work_copy, delete)
+    assert (work_copy / "exp/model/predictor.safetensors").stat().st_mtime > (
+        tiny.work / "RESULTS.md"
+    ).stat().st_mtime
+    for path in tiny.model.iterdir():
+        assert (work_copy / "model" / path.name).read_bytes() == path.read_bytes(), path.name
 
 
 def test_own_alignments_enter_at_stage_7(tiny, work_copy, tmp_path):
@@ -115,7 +145,8 @@ def test_own_alignments_enter_at_stage_7(tiny, work_copy, tmp_path):
     for name in ("train.1", "reference.1", "rated.1"):
         library.align(tiny.work / f"data/cuts/{name}.jsonl.gz", own / name, model=tiny.model)
     (own / "rated.1/textgrids/SYN-005000-01-L01.TextGrid").unlink()
-    assert run_tiny_recipe(work_copy, "--stage", 3, "--stop-stage", 3).returncode == 0
+    for stage in (4, 5, 6):
+        (work_copy / f"progress/{stage}.json").unlink()
     run = run_tiny_recipe(work_copy, "--stage", 7, "--alignments", own)
     assert run.returncode == 0, run.stderr
     lines = passage_lines(work_copy)
@@ -137,19 +168,12 @@ def test_the_users_verdicts_train_the_validator(work_copy):
         ratings[str(number)] = {"fit": number < 12}
     shard.write_text("".join(json.dumps(result) + "\n" for result in results))
     path.write_text(json.dumps(ratings))
-    assert "unfit if" in run_tiny_recipe(work_copy, "--stage", 6, "--stop-stage", 6).stdout
+    (work_copy / "exp/model/validator.json").unlink()
+    (work_copy / "exp/validation/rated.1.json").unlink()
+    assert "unfit if" in run_script("steps/validate_readings.sh", work_copy).stdout
     verdicts = json.loads((work_copy / "exp/validation/rated.1.json").read_text())
     assert not any(verdicts[str(n)] for n in range(11))
     assert all(verdicts[str(n)] for n in range(15, 24))
-
-
-def test_a_stage_refuses_stale_or_missing_work(work_copy, tmp_path):
-    other = tmp_path / "other.yaml"
-    other.write_text((ROOT / "conf/tiny.yaml").read_text() + "ncd: {threshold: 0.3}\n")
-    run = run_script("run.sh", "--work-dir", work_copy, "--config", other, "--stage", 9)
-    assert "stage 8 ran with other settings for ncd" in run.stderr
-    assert run_tiny_recipe(work_copy, "--stage", 2, "--stop-stage", 2).returncode == 0
-    assert "stage 3 is missing" in run_tiny_recipe(work_copy, "--stage", 9).stderr
 
 
 def test_real_and_synthetic_speech_never_mix(tiny, work_copy, tmp_path):

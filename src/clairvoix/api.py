@@ -2,24 +2,25 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from clairvoix import pipeline
-from clairvoix.batches import align_loaded, align_recordings, share_out
+from clairvoix.batches import align_loaded, align_recordings, load, share_out
 from clairvoix.data.audio import Audio
 from clairvoix.data.inputs import read_input
 from clairvoix.data.utterance import Utterance, by_sitting
 from clairvoix.errors import UserError, unknown
 from clairvoix.lang.prompt import make_prompt
 from clairvoix.model import Model, load_model
-from clairvoix.pipeline import Prepared, SpeakerResult
+from clairvoix.pipeline import Signals
 from clairvoix.progress import showing_progress
 from clairvoix.reading.result import Result
 from clairvoix.report.folder import FORMATS, check_outputs, write_outputs
+from clairvoix.speakers import SpeakerResult
 from clairvoix.workers import map_in_workers
+
+_SCORING_PARTS = ("encoder", "classifier", "reference", "healthy", "structures", "predictor")
 
 
 @dataclass
@@ -72,14 +73,10 @@ def assess(
 
 def assess_audio(audio: Audio, text: str, model: Model) -> Result:
     """One recording that is held in memory, and never written anywhere."""
-    job, utterance = _Job(model, prosody=True, scored=True), Utterance("recording", "", "", text)
-    prompt = make_prompt(text, model.lexicon)
-    prepared = Prepared(utterance, prompt, *pipeline.compute_features(audio))
-    aligned: list[tuple[Result, np.ndarray | None]] = [
-        *align_loaded([(prepared, audio.samples)], model)
-    ]
-    job._score(aligned)
-    return aligned[0][0]
+    loaded = load(Utterance("recording", "", "", text), audio, model, prosody=True, scored=True)
+    ((result, signals),) = align_loaded([loaded], model)
+    _score([(result, signals)], model)
+    return result
 
 
 def _loaded(model: str | Path | Model | None) -> Model:
@@ -96,27 +93,29 @@ class _Job:
 
     def load(self) -> None:
         """A damaged model stops the run before any work, and is not blamed on a recording."""
-        parts = ("lexicon", "aligner", "svms", *("cnn", "reference", "predictor") * self.scored)
-        for part in parts:
+        for part in ("lexicon", "aligner", "svms", *_SCORING_PARTS * self.scored):
             getattr(self.model, part)
 
     def __call__(self, utterances: list[Utterance]) -> Results:
-        aligned = list(align_recordings(utterances, self.model, self.prosody))
+        aligned = list(align_recordings(utterances, self.model, self.prosody, self.scored))
         results = [result for result, _ in aligned]
-        speakers = [self._score(aligned)] if self.scored else []
+        speakers = [_score(aligned, self.model)] if self.scored else []
         words = {entry.word for result in results for entry in result.reading.by_position}
         guessed = {w: p for w, p in self.model.lexicon.guessed.items() if w in words}
         return Results(results, speakers, guessed)
 
-    def _score(self, aligned: list[tuple[Result, np.ndarray | None]]) -> SpeakerResult:
-        heard = [result for result, features in aligned if features is not None]
-        log_mels = [features for _, features in aligned if features is not None]
-        listener, examples = pipeline.listen(heard, log_mels, self.model)
-        if predictor := self.model.predictor:
-            for result, example in zip(heard, examples, strict=True):
-                result.scores = predictor.score(result.reading, example.blocks, example.facts)
-        evidence = listener.summarise(pipeline.accepted_among(heard))
-        return pipeline.score_speaker([result for result, _ in aligned], evidence, self.model)
+
+def _score(sitting: Sequence[tuple[Result, Signals | None]], model: Model) -> SpeakerResult:
+    """Stages 9 to 11."""
+    heard = [result for result, own in sitting if own]
+    signals = [own for _, own in sitting if own]
+    listener, accepted = pipeline.listen(heard, signals, model), pipeline.accepted_among(heard)
+    examples = pipeline.examine(heard, signals, listener, model)
+    speaker = pipeline.describe_speaker([r for r, _ in sitting], listener, accepted, model)
+    pipeline.score_recordings(heard, examples, model.predictor, model)
+    scores = pipeline.score_sitting(heard, examples, accepted, model.predictor, model)
+    proficiency = pipeline.measure_proficiency(heard, signals, model)
+    return replace(speaker, **vars(scores), proficiency=proficiency)
 
 
 def _run(

@@ -3,22 +3,20 @@
 import math
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from clairvoix import pipeline
-from clairvoix.data.audio import read_audio
+from clairvoix.data.audio import Audio, read_audio
 from clairvoix.data.utterance import Utterance
 from clairvoix.errors import UserError
 from clairvoix.lang.prompt import make_prompt
 from clairvoix.model import Model
-from clairvoix.pipeline import Prepared
-from clairvoix.reading.prosody import measure_prosody
+from clairvoix.pipeline import Prepared, Signals
+from clairvoix.reading.prosody import measure_prosody, track_contours
 from clairvoix.reading.result import Result, failed
 from clairvoix.reading.validation import judge
 
 _GROUP_RECORDINGS, _BATCH_FRAMES = 32, 30_000
 
-Loaded = tuple[Prepared, np.ndarray | None]  # With its samples, if its prosody is to be measured.
+Loaded = tuple[Prepared, Signals]
 
 
 def share_out(utterances: list[Utterance], nj: int) -> list[list[Utterance]]:
@@ -32,13 +30,15 @@ def share_out(utterances: list[Utterance], nj: int) -> list[list[Utterance]]:
 
 
 def align_recordings(
-    utterances: Sequence[Utterance], model: Model, prosody: bool
-) -> Iterator[tuple[Result, np.ndarray | None]]:
-    """Each result with its log-mel frames. One that failed has none, and may come out of turn."""
+    utterances: Sequence[Utterance], model: Model, prosody: bool, scored: bool = False
+) -> Iterator[tuple[Result, Signals | None]]:
+    """Each result with its signals. One that failed has none, and may come out of turn."""
     batch: list[Loaded] = []
     for utterance in utterances:
         try:
-            batch.append(_load(utterance, model, prosody))
+            if utterance.problem:
+                raise UserError(utterance.problem)
+            batch.append(load(utterance, None, model, prosody, scored))
         except UserError as error:
             yield failed(utterance, error), None
         if sum(len(item.log_mel) for item, _ in batch) >= _BATCH_FRAMES:
@@ -47,19 +47,22 @@ def align_recordings(
     yield from align_loaded(batch, model)
 
 
-def align_loaded(batch: Sequence[Loaded], model: Model) -> Iterator[tuple[Result, np.ndarray]]:
+def align_loaded(batch: Sequence[Loaded], model: Model) -> Iterator[tuple[Result, Signals]]:
     results = pipeline.align_batch([item for item, _ in batch], model)
-    for result, (item, samples) in zip(results, batch, strict=True):
+    for result, (_, signals) in zip(results, batch, strict=True):
         result.settle(judge(result, model.svms, model.config.validation))
-        if samples is not None:
-            result.prosody = measure_prosody(samples, result.reading)
-        yield result, item.log_mel
+        if signals.contours is not None:
+            result.prosody = measure_prosody(signals.contours, result.reading)
+        yield result, signals
 
 
-def _load(utterance: Utterance, model: Model, prosody: bool) -> Loaded:
-    if utterance.problem:
-        raise UserError(utterance.problem)
+def load(
+    utterance: Utterance, audio: Audio | None, model: Model, prosody: bool, scored: bool
+) -> Loaded:
+    """Without `audio`, it is read from the utterance's file."""
     prompt = None if utterance.text is None else make_prompt(utterance.text, model.lexicon)
-    audio = read_audio(utterance)
+    audio = audio or read_audio(utterance)
     prepared = Prepared(utterance, prompt, *pipeline.compute_features(audio))
-    return prepared, audio.samples if prosody else None
+    contours = track_contours(audio.samples) if prosody else None
+    states = model.encoder.encode(audio.samples) if scored and model.encoder else None
+    return prepared, Signals(prepared.log_mel, contours, states)

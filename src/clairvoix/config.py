@@ -10,6 +10,7 @@ import yaml
 from clairvoix.data.files import read_text
 from clairvoix.errors import UserError
 from clairvoix.records import build
+from clairvoix.structure.settings import StructureConfig
 
 FILE_SETTINGS = {"language", "lexicon", "labels"}
 
@@ -60,11 +61,15 @@ class AlignerConfig:
     flat_start_minutes: float = 45.0
     flat_start_passes: int = 20
     epochs: list[float] = field(default_factory=lambda: [1.0, 2.0, 6.0])
+    max_hours: float = 10.0
+    rated_share: float = 0.0
     learning_rate: float = 0.006
     augment: AugmentConfig | None = AugmentConfig()
 
     def __post_init__(self) -> None:
-        _require_positive(self, "width", "flat_start_passes", "learning_rate")
+        _require_positive(self, "width", "flat_start_passes", "max_hours", "learning_rate")
+        if not 0 <= self.rated_share <= 1:
+            raise ValueError("rated_share must be from 0 to 1")
         if not self.epochs:
             raise ValueError("epochs must list at least one round of training")
 
@@ -117,7 +122,17 @@ class ValidationConfig:
 
 
 @dataclass(frozen=True)
+class EncoderConfig:
+    name: str  # On the Hugging Face hub, or a folder.
+    layer: int
+
+    def __post_init__(self) -> None:
+        _require_positive(self, "layer")
+
+
+@dataclass(frozen=True)
 class ClassifierConfig:
+    encoder: EncoderConfig | None = None
     fc1_rank: int | None = 128
     dropout: tuple[float, float] = (0.4, 0.0)  # At the start of training, and at its end.
     optimiser: Literal["shampoo", "sgd"] = "shampoo"
@@ -155,16 +170,28 @@ class AnpsConfig:
 @dataclass(frozen=True)
 class ScoringConfig:
     folds: int = 5
-    regression_input: Literal["detectors", "logits"] = "detectors"
-    regression_hidden: int = 64
-    regression_steps: int = 1500
+    regression_hidden: list[int] = field(default_factory=lambda: [64, 256])
+    logit_regression_hidden: list[int] = field(default_factory=lambda: [16, 32])
+    pooling: Literal["mean", "attention"] = "mean"
+    regression_steps: int = 600
     scorer_hidden: int = 64
-    scorer_steps: int = 800
+    scorer_steps: int = 1200
+    poor_below: float = 0.75
 
     def __post_init__(self) -> None:
-        _require_positive(self, "regression_steps", "scorer_steps")
-        if self.folds < 2:
-            raise ValueError("folds must be at least 2")
+        _require_positive(self, "regression_steps", "scorer_steps", "scorer_hidden")
+        if self.folds < 3:
+            raise ValueError("folds must be at least 3")
+        if not (self.regression_hidden and self.logit_regression_hidden):
+            raise ValueError("each regression needs at least one hidden size")
+
+
+@dataclass(frozen=True)
+class InitConfig:
+    """The model that a recipe starts from, and what it trains anew."""
+
+    model: str
+    train: Literal["all", "reference", "scorer"] = "all"
 
 
 @dataclass(frozen=True)
@@ -173,6 +200,7 @@ class Config:
     lexicon: str | None = None
     labels: str | None = None
     seed: int = 0
+    init: InitConfig | None = None
     corpus: dict[str, Any] = field(default_factory=dict)
     ratings: RatingsConfig = RatingsConfig()
     aligner: AlignerConfig = AlignerConfig()
@@ -184,6 +212,7 @@ class Config:
     ncd: NcdConfig = NcdConfig()
     anps: AnpsConfig = AnpsConfig()
     scoring: ScoringConfig = ScoringConfig()
+    structure: StructureConfig = StructureConfig()
 
 
 def read_yaml(path: Path) -> Any:

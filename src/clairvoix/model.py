@@ -1,13 +1,19 @@
 """A model folder. Each part is read when first used, so a recipe can fill it stage by stage."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
+from clairvoix import parts
 from clairvoix.alignment.aligner import Aligner
 from clairvoix.alignment.network import AlignerNetwork
 from clairvoix.alignment.topology import Columns
+from clairvoix.card import Card, read_card
 from clairvoix.classifier.cnn import PhoneCnn
+from clairvoix.classifier.encoder import Encoder, EncoderHead
+from clairvoix.classifier.network import Classifier
 from clairvoix.config import Config, override_config
 from clairvoix.data.files import (
     read_arrays,
@@ -19,36 +25,21 @@ from clairvoix.data.files import (
 )
 from clairvoix.errors import UserError
 from clairvoix.interpret.anps import Reference
+from clairvoix.interpret.healthy import HealthyRanges
 from clairvoix.interpret.ncd import Detectors
 from clairvoix.lang.language import Language, language_file, load_language
 from clairvoix.lang.lexicon import Lexicon, format_lexicon, read_lexicon
-from clairvoix.networks import best_device, load_weights
+from clairvoix.networks import best_device, for_inference, load_weights
 from clairvoix.reading.validation import Svm
 from clairvoix.records import build
+from clairvoix.scoring.deviation import PhoneDecoder
+from clairvoix.scoring.member import Shapes
 from clairvoix.scoring.predictor import Predictor
 
-FORMAT_VERSION = 1
-ENGLISH = Path(__file__).parent / "models" / "english"
-CARD, LANGUAGE, LEXICON = "model.json", "language.yaml", "lexicon.txt"
-ALIGNER, VALIDATOR = "aligner.safetensors", "validator.json"
-CNN, REFERENCE, DETECTORS = "cnn.safetensors", "reference.safetensors", "detectors.json"
-PREDICTOR = "predictor.safetensors"
 SYNTHETIC_NOTICE = (
     "The model was trained on synthetic speech: its results say nothing about people."
 )
-_RUN_TIME_SETTINGS = ("lexicon", "grammar", "search", "reading", "validation", "anps")
-
-
-@dataclass(frozen=True)
-class Card:
-    """What a model is, and what it was trained on."""
-
-    format_version: int
-    clairvoix_version: str
-    synthetic: bool
-    trained_on: dict[str, str]
-    config: Config
-    has_predictor: bool = False
+_RUN_TIME_SETTINGS = ("lexicon", "grammar", "search", "reading", "validation")
 
 
 class Model:
@@ -68,45 +59,73 @@ class Model:
 
     @cached_property
     def language(self) -> Language:
-        return load_language(self.part(LANGUAGE))
+        return load_language(self.part(parts.LANGUAGE))
 
     @cached_property
     def lexicon(self) -> Lexicon:
         own = [Path(self.config.lexicon)] if self.config.lexicon else []
-        return Lexicon(self.language, self.part(LEXICON), *own)
+        return Lexicon(self.language, self.part(parts.LEXICON), *own)
 
     @cached_property
     def aligner(self) -> Aligner:
         network = AlignerNetwork(
             Columns(len(self.language.phones)).states, self.config.aligner.width
         )
-        network = load_weights(network, self.part(ALIGNER)).to(best_device())
+        network = load_weights(network, self.part(parts.ALIGNER)).to(best_device())
         return Aligner(network, self.language, self.config.grammar, self.config.search)
 
     @cached_property
     def svms(self) -> list[Svm]:
-        return build(list[Svm], read_json(self.part(VALIDATOR)))
+        return build(list[Svm], read_json(self.part(parts.VALIDATOR)))
 
     @cached_property
-    def cnn(self) -> PhoneCnn:
-        cnn = PhoneCnn(len(self.language.phones), self.config.classifier)
-        return load_weights(cnn, self.part(CNN)).to(best_device())
+    def encoder(self) -> Encoder | None:
+        config = self.config.classifier.encoder
+        return Encoder(config) if config else None
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        weights = read_arrays(self.part(parts.CLASSIFIER))
+        network = self.new_classifier(len(weights.get("mean", ())))
+        return for_inference(load_weights(network, self.part(parts.CLASSIFIER), weights))
+
+    def new_classifier(self, state_size: int) -> Classifier:
+        phones, config = len(self.language.phones), self.config.classifier
+        return EncoderHead(phones, state_size) if config.encoder else PhoneCnn(phones, config)
+
+    @cached_property
+    def phone_decoder(self) -> PhoneDecoder:
+        return PhoneDecoder(self.language)
 
     @cached_property
     def reference(self) -> Reference:
-        arrays = read_arrays(self.part(REFERENCE))
-        detectors = build(list[Detectors], read_json(self.part(DETECTORS)))
+        arrays = read_arrays(self.part(parts.REFERENCE))
+        detectors = build(list[Detectors], read_json(self.part(parts.DETECTORS)))
         return Reference(arrays["medians"], arrays["scales"], detectors)
+
+    @cached_property
+    def healthy(self) -> HealthyRanges:
+        return build(HealthyRanges, read_json(self.part(parts.HEALTHY)))
+
+    @cached_property
+    def structures(self) -> dict[str, np.ndarray]:
+        """Those of the reference speakers."""
+        return read_arrays(self.part(parts.STRUCTURE))
 
     @cached_property
     def predictor(self) -> Predictor | None:
         """None if the model's recipe had no ratings to learn."""
-        if not self.card.has_predictor:
-            return None
-        return load_weights(self.new_predictor(), self.part(PREDICTOR))
+        return self.load_predictor(self.part(parts.PREDICTOR)) if self.card.has_predictor else None
 
-    def new_predictor(self) -> Predictor:
-        return Predictor(self.reference.detectors, len(self.language.phones), self.config)
+    def load_predictor(self, path: Path) -> Predictor:
+        weights = read_arrays(path)
+        members = len({name.split(".")[1] for name in weights if name.startswith("registered.")})
+        return load_weights(Predictor(self.shapes, self.config, members), path, weights)
+
+    @property
+    def shapes(self) -> Shapes:
+        watched = len(self.reference.neurons)
+        return Shapes(len(self.language.phones), watched, watched + self.classifier.embedding_size)
 
     def part(self, name: str) -> Path:
         if not (self.folder / name).is_file():
@@ -116,35 +135,22 @@ class Model:
 
 def load_model(folder: str | Path | None = None, config: str | Path | None = None) -> Model:
     """The model in `folder`, by default the English one, with the settings in `config` if given."""
-    folder = ENGLISH if folder is None else Path(folder)
-    if not (folder / CARD).is_file():
-        raise UserError(f"{folder} is not a model folder: it has no {CARD}")
-    plain = read_json(folder / CARD)
-    version = plain.get("format_version") if isinstance(plain, dict) else None
-    if version != FORMAT_VERSION:
-        raise UserError(f"{folder} has format version {version}, which needs a newer clairvoix")
-    card = build(Card, plain, CARD)
+    folder = parts.ENGLISH if folder is None else Path(folder)
+    card = read_card(folder)
     if config is not None:
         card = replace(card, config=override_config(card.config, Path(config), _RUN_TIME_SETTINGS))
     return Model(folder, card)
 
 
-def write_card(folder: Path, card: Card) -> None:
-    """The card names no file of the machine that trained the model, nor that machine's engine."""
-    search = replace(card.config.search, engine="auto")
-    portable = replace(
-        card.config, language=LANGUAGE, lexicon=None, labels=None, corpus={}, search=search
-    )
-    write_json(folder / CARD, replace(card, config=portable))
-
-
 def write_language(folder: Path, config: Config) -> None:
     language = load_language(config.language)
     own = read_lexicon(Path(config.lexicon), language) if config.lexicon else {}
-    write_text(folder / LEXICON, format_lexicon(own))
-    write_text(folder / LANGUAGE, read_text(language_file(config.language)))
+    write_text(folder / parts.LEXICON, format_lexicon(own))
+    write_text(folder / parts.LANGUAGE, read_text(language_file(config.language)))
 
 
 def write_reference(folder: Path, reference: Reference) -> None:
-    write_arrays(folder / REFERENCE, {"medians": reference.medians, "scales": reference.scales})
-    write_json(folder / DETECTORS, reference.detectors, indent=None)
+    write_arrays(
+        folder / parts.REFERENCE, {"medians": reference.medians, "scales": reference.scales}
+    )
+    write_json(folder / parts.DETECTORS, reference.detectors, indent=None)

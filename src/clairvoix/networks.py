@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -21,24 +22,39 @@ def device_of(network: nn.Module) -> torch.device:
     return next(network.parameters()).device
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """Training runs in bfloat16 where the hardware has it. Emulated, it is slower than float32."""
+def has_bfloat16(device: torch.device) -> bool:
+    """Emulated, bfloat16 is slower than float32."""
     if device.type == "cuda":
-        native = torch.cuda.get_device_capability(device)[0] >= 8
-    else:
-        native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    native = has_bfloat16(device)
     return torch.autocast(device.type if native else "cpu", torch.bfloat16, enabled=native)
 
 
-def save_weights(network: nn.Module, path: Path) -> None:
+def for_inference(network: Network) -> Network:
+    """On the best device, in its fastest precision. Buffers hold statistics, and keep theirs."""
+    network.to(best_device()).eval().requires_grad_(False)
+    if has_bfloat16(best_device()):
+        for parameter in network.parameters():
+            parameter.data = parameter.data.bfloat16()
+    return network
+
+
+def save_weights(network: nn.Module, path: Path, more: dict[str, np.ndarray] | None = None) -> None:
     """Parameters go in half precision. Buffers hold statistics, whose range needs more."""
     arrays = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
     halved = {name: arrays[name].astype("float16") for name, _ in network.named_parameters()}
-    write_arrays(path, arrays | halved)
+    write_arrays(path, arrays | halved | (more or {}))
 
 
-def load_weights(network: Network, path: Path) -> Network:
-    weights = {name: torch.from_numpy(array) for name, array in read_arrays(path).items()}
+def load_weights(
+    network: Network, path: Path, arrays: dict[str, np.ndarray] | None = None
+) -> Network:
+    """`arrays` are the file's, if the caller has read them already."""
+    weights = {k: torch.from_numpy(v) for k, v in (arrays or read_arrays(path)).items()}
     try:
         network.load_state_dict(weights)
     except RuntimeError as error:

@@ -44,7 +44,8 @@ class Shampoo(torch.optim.Optimizer):
                 momentum=torch.zeros_like(gradient),
                 moments=gradient.new_zeros(inputs, inputs),
             )
-        step, state["step"] = state["step"], state["step"] + 1
+        step = int(state["step"])
+        state["step"] = step + 1
         momentum = state["momentum"].mul_(_MOMENTUM).add_(gradient)
         early = step < _REFRESH_EVERY  # The statistics are still changing fast.
         if early or step % _STATISTICS_EVERY == 0:

@@ -1,17 +1,16 @@
 """The steps from a recording to its scores. Recipes and commands both call these."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
-from clairvoix.classifier.evidence import Listener, SittingEvidence, balanced_accuracy
+from clairvoix.classifier.listener import Listener
+from clairvoix.classifier.measures import balanced_accuracy
 from clairvoix.data.audio import Audio
-from clairvoix.data.ratings import Rating
-from clairvoix.data.utterance import Sitting, Utterance
-from clairvoix.features.mel import log_mel
-from clairvoix.interpret.anps import Anps, score_anps
+from clairvoix.data.utterance import Utterance
+from clairvoix.features.mel import FRAME_RATE, log_mel
+from clairvoix.interpret.anps import score_anps
 from clairvoix.lang.prompt import Prompt
 from clairvoix.model import Model
 from clairvoix.reading.quality import Quality, measure_quality
@@ -19,8 +18,13 @@ from clairvoix.reading.reading import make_reading
 from clairvoix.reading.result import Result
 from clairvoix.reading.statistics import measure_reading
 from clairvoix.reading.validation import measure_match
+from clairvoix.scoring.diagnosis import diagnose
 from clairvoix.scoring.gop import phone_facts
-from clairvoix.scoring.predictor import Example
+from clairvoix.scoring.member import Example
+from clairvoix.scoring.predictor import Predictor, SittingScores
+from clairvoix.speakers import SpeakerResult
+from clairvoix.structure import proficiency
+from clairvoix.structure.events import Statistics, add_statistics
 
 
 @dataclass(frozen=True)
@@ -32,15 +36,16 @@ class Prepared:
 
 
 @dataclass(frozen=True)
-class SpeakerResult:
-    """One sitting's scores, from its accepted recordings."""
+class Signals:
+    """What is kept of a recording's sound, for the steps after its alignment."""
 
-    sitting: Sitting
-    recordings: int
-    accepted: int
-    scores: dict[str, float]
-    balanced_accuracy: float | None
-    anps: Anps
+    log_mel: np.ndarray
+    contours: np.ndarray | None = None  # Pitch and loudness, if they are wanted.
+    states: np.ndarray | None = None  # The encoder's, if the classifier has one.
+
+    @property
+    def classifier_input(self) -> np.ndarray:
+        return self.log_mel if self.states is None else self.states
 
 
 def compute_features(audio: Audio) -> tuple[np.ndarray, Quality]:
@@ -66,46 +71,107 @@ def align_batch(batch: Sequence[Prepared], model: Model) -> list[Result]:
     return results
 
 
-def listen(
-    results: Sequence[Result], log_mels: Sequence[np.ndarray], model: Model
-) -> tuple[Listener, list[Example]]:
-    """Runs the CNN over one sitting. An example is what the predictor reads of a recording."""
-    listener = Listener(model.cnn, model.language, log_mels, [result.reading for result in results])
-    examples = [
-        Example(
-            result.utterance.sitting,
-            evidence.blocks,
-            phone_facts(result.reading, evidence, model.language)
-            if result.reading.by_position
-            else None,
-            Rating(),
+def listen(results: Sequence[Result], signals: Sequence[Signals], model: Model) -> Listener:
+    """Runs the classifier over the recordings of one sitting that had no error."""
+    return Listener(
+        model.classifier,
+        model.reference.neurons,
+        model.language,
+        [own.classifier_input for own in signals],
+        [result.reading for result in results],
+    )
+
+
+def examine(
+    results: Sequence[Result], signals: Sequence[Signals], listener: Listener, model: Model
+) -> list[Example]:
+    """Measures what needs no ratings, and returns what a predictor reads of each recording."""
+    examples = []
+    for result, own, evidence in zip(results, signals, listener.utterances, strict=True):
+        assert own.contours is not None
+        reading, facts = result.reading, None
+        if reading.by_position:
+            facts = phone_facts(reading, evidence, own.contours, model.language)
+            result.deviation = model.phone_decoder.deviation(reading, evidence.log_posteriors)
+        blocks, times = evidence.blocks, evidence.block_times
+        examples.append(
+            Example(result.utterance.sitting, speech_seconds(result), blocks, times, facts)
         )
-        for result, evidence in zip(results, listener.utterances, strict=True)
-    ]
-    return listener, examples
+    return examples
+
+
+def speech_seconds(result: Result) -> float:
+    return sum(end - start for start, end in result.reading.speech) / FRAME_RATE
 
 
 def accepted_among(results: Sequence[Result]) -> list[int]:
     return [index for index, result in enumerate(results) if result.status == "accepted"]
 
 
-def score_speaker(
-    results: Sequence[Result], evidence: SittingEvidence, model: Model
+def describe_speaker(
+    sitting: Sequence[Result], listener: Listener, chosen: Sequence[int], model: Model
 ) -> SpeakerResult:
-    accepted = [results[index] for index in accepted_among(results)]
+    """`chosen` numbers the recordings that count, among those of the sitting that had no error."""
+    heard = [result for result in sitting if result.status != "error"]
+    counted, evidence = [heard[index] for index in chosen], listener.summarise(chosen)
+    deviations = [
+        (result.deviation, sum(len(entry.phones) for entry in result.reading.by_position))
+        for result in counted
+        if result.deviation is not None
+    ]
+    values, phones = np.reshape(deviations, (-1, 2)).T
     return SpeakerResult(
-        sitting=results[0].utterance.sitting,
-        recordings=len(results),
-        accepted=len(accepted),
-        scores=mean_scores(result.scores for result in accepted),
+        sitting=sitting[0].utterance.sitting,
+        recordings=len(sitting),
+        accepted=len(accepted_among(sitting)),
+        seconds=round(sum(map(speech_seconds, counted), 0.0), 2),
         balanced_accuracy=balanced_accuracy(evidence.confusions),
-        anps=score_anps(evidence.phones, model.reference, model.config.anps),
+        deviation=float(np.average(values, weights=phones)) if deviations else None,
+        anps=score_anps(evidence, model.reference, model.config.anps),
     )
 
 
-def mean_scores(scores: Iterable[dict[str, float]]) -> dict[str, float]:
-    values: dict[str, list[float]] = {}
-    for own in scores:
-        for name, value in own.items():
-            values.setdefault(name, []).append(value)
-    return {name: fmean(each) for name, each in values.items()}
+def score_recordings(
+    results: Sequence[Result],
+    examples: Sequence[Example],
+    predictor: Predictor | None,
+    model: Model,
+) -> None:
+    if predictor:
+        predictor.score(results, examples)
+    scale, poor_below = model.config.ratings.phone, model.config.scoring.poor_below
+    for result, example in zip(results, examples, strict=True):
+        if example.facts:
+            diagnose(result.reading, example.facts, model.language, scale, poor_below)
+
+
+def score_sitting(
+    results: Sequence[Result],
+    examples: Sequence[Example],
+    chosen: Sequence[int],
+    predictor: Predictor | None,
+    model: Model,
+) -> SittingScores:
+    if not predictor:
+        return SittingScores()
+    counted = [results[index] for index in chosen]
+    return predictor.summarise(counted, [examples[index] for index in chosen], model.reference)
+
+
+def structure_statistics(
+    results: Sequence[Result], signals: Sequence[Signals], model: Model
+) -> Statistics:
+    """Of the accepted recordings."""
+    return add_statistics(
+        proficiency.reading_statistics(
+            signals[index].log_mel, results[index].reading, model.language, model.config.structure
+        )
+        for index in accepted_among(results)
+    )
+
+
+def measure_proficiency(
+    results: Sequence[Result], signals: Sequence[Signals], model: Model
+) -> proficiency.Proficiency | None:
+    statistics, config = structure_statistics(results, signals, model), model.config.structure
+    return proficiency.proficiency(statistics, model.structures, model.language, config)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from clairvoix.cli.errors import errors_as_messages
+from clairvoix.config import RatingsConfig
 from clairvoix.data.files import read_json
 from clairvoix.data.kaldi import read_kaldi_dir, read_keyed
-from clairvoix.data.ratings import Rating
+from clairvoix.data.ratings import Rating, Traits
 from clairvoix.data.utterance import Utterance
 from clairvoix.recipe import progress
 from clairvoix.recipe.manifests import Corpus, write_manifests
@@ -31,13 +32,20 @@ def read_librispeech(folder: Path) -> Corpus:
     return Corpus(f"LibriSpeech {folder.name}", utterances)
 
 
-def read_speechocean(folder: Path, aspects: list[str]) -> Iterator[tuple[Utterance, Rating]]:
-    scores = read_json(folder / "resource" / "scores.json")
+def read_speechocean(folder: Path, config: RatingsConfig) -> Iterator[tuple[Utterance, Rating]]:
+    scores, experts = (folder / "resource" / f"{name}.json" for name in ("scores", "scores-detail"))
+    entries, details = read_json(scores), read_json(experts) if experts.exists() else {}
     for part in ("train", "test"):
+        ages, sexes = (read_keyed(folder / part / name) for name in ("spk2age", "spk2gender"))
         for utterance in read_kaldi_dir(folder / part):
-            entry = scores.get(utterance.id)
+            entry, speaker = entries.get(utterance.id), utterance.speaker
             text = _prompt(entry["words"]) if entry else utterance.text
-            rating = _rating(entry, aspects) if entry else Rating()
+            age = float(ages[speaker]) if speaker in ages else None
+            rating = replace(
+                _rating(entry, config) if entry else Rating(),
+                judges=_judges(details.get(utterance.id, {}), config),
+                traits=Traits(sex=sexes.get(speaker, ""), age=age),
+            )
             yield replace(utterance, text=text, held_out=part == "test"), rating
 
 
@@ -48,20 +56,33 @@ def _prompt(words: list[dict[str, Any]]) -> str:
     return " ".join(f"{word['text']}{{{own}}}" for word, own in zip(words, phones, strict=True))
 
 
-def _rating(entry: dict[str, Any], aspects: list[str]) -> Rating:
+def _rating(entry: dict[str, Any], config: RatingsConfig) -> Rating:
     words = entry["words"]
+    aspects = {
+        name: [float(word[name]) for word in words]
+        for name in ("total", *config.word_aspects)
+        if name in words[0]
+    }
     return Rating(
-        overall={name: float(entry[name]) for name in aspects if name in entry},
-        words=[float(word["total"]) for word in words] if "total" in words[0] else None,
+        overall={name: float(entry[name]) for name in config.overall if name in entry},
+        words=aspects.pop("total", None),
+        word_aspects=aspects,
         phones=[float(score) for word in words for score in word.get("phones-accuracy", [])]
         or None,
     )
 
 
+def _judges(detail: dict[str, Any], config: RatingsConfig) -> dict[str, list[list[float]]]:
+    judges = {name: [[float(v)] for v in detail[name]] for name in config.overall if name in detail}
+    if totals := [word["total"] for word in detail.get("words", []) if "total" in word]:
+        judges["word"] = [list(map(float, own)) for own in zip(*totals, strict=True)]
+    return judges
+
+
 def main(work: Path) -> None:
     config, folders = progress.read_config(work), progress.corpus_folders(work)
     parts = build(Parts, config.corpus, "corpus")
-    rated = list(read_speechocean(folders["speechocean762"], list(config.ratings.overall)))
+    rated = list(read_speechocean(folders["speechocean762"], config.ratings))
     write_manifests(
         work,
         train=read_librispeech(folders["librispeech"] / parts.train),

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +16,8 @@ from clairvoix.alignment.grammar import make_grammar
 from clairvoix.alignment.graph import make_graph
 from clairvoix.alignment.network import CONTEXT, AlignerNetwork
 from clairvoix.alignment.topology import STATES_PER_PHONE, Columns
-from clairvoix.config import AlignerConfig, Config
+from clairvoix.checkpoint import Checkpoint, seeded
+from clairvoix.config import AlignerConfig, Config, GrammarConfig
 from clairvoix.errors import UserError
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.features.normalise import active_frames, frame_power
@@ -27,7 +30,7 @@ from clairvoix.features.stream import (
 )
 from clairvoix.lang.language import Language
 from clairvoix.lang.prompt import Prompt
-from clairvoix.networks import best_device, mixed_precision, take_step, warm_cosine
+from clairvoix.networks import best_device, load_weights, mixed_precision, take_step, warm_cosine
 from clairvoix.optimiser import Shampoo
 
 log = logging.getLogger(__name__)
@@ -45,13 +48,18 @@ class Transcribed:
     prompt: Prompt
 
 
+class _Path(NamedTuple):
+    states: np.ndarray
+    misfit: float  # Per frame of speech, how far its scores lie below the best ones.
+
+
 class _ForcedAligner:
     """Labels frames with HMM states, keeping each utterance's graph between passes."""
 
     def __init__(self, corpus: Sequence[Transcribed], language: Language, config: Config) -> None:
         self.engine = load_engine(config.search.engine)
         self.pauses = [_plain_pauses(u.log_mel) for u in corpus]
-        strict = replace(config.grammar, strict=True)
+        strict = GrammarConfig(strict=True)
         self.graphs = [
             self.engine.compile(make_graph(make_grammar(len(u.prompt), strict), u.prompt, language))
             for u in corpus
@@ -59,9 +67,9 @@ class _ForcedAligner:
 
     def align(
         self, count: int, scores: Callable[[int], np.ndarray], beam: float
-    ) -> dict[int, np.ndarray]:
-        """The states of the first `count` utterances, without those too short for their text."""
-        states: dict[int, np.ndarray] = {}
+    ) -> dict[int, _Path]:
+        """The paths of the first `count` utterances, without those too short for their text."""
+        found: dict[int, _Path] = {}
         for first in range(0, count, _SEARCH_BATCH):
             batch = range(first, min(first + _SEARCH_BATCH, count))
             graphs = [self.graphs[index] for index in batch]
@@ -69,10 +77,14 @@ class _ForcedAligner:
             for index, matrix in zip(batch, matrices, strict=True):
                 matrix[self.pauses[index], STATES_PER_PHONE:] -= _PAUSE_BONUS
             paths = search_widening(self.engine, graphs, matrices, beam)
-            states |= {i: path.columns for i, path in zip(batch, paths, strict=True) if path}
-        if not states:
+            for index, matrix, path in zip(batch, matrices, paths, strict=True):
+                if path:
+                    lost = matrix.max(axis=1) - matrix[np.arange(len(matrix)), path.columns]
+                    speech = max(1, np.count_nonzero(path.columns >= STATES_PER_PHONE))
+                    found[index] = _Path(path.columns.astype(np.int16), lost.sum() / speech)
+        if not found:
             raise UserError("no healthy recording is long enough for its text")
-        return states
+        return found
 
 
 def _plain_pauses(log_mel: np.ndarray) -> np.ndarray:
@@ -91,14 +103,31 @@ def _plain_pauses(log_mel: np.ndarray) -> np.ndarray:
 
 
 def train_aligner(
-    corpus: Sequence[Transcribed], language: Language, config: Config
+    healthy: Sequence[Transcribed],
+    rated: Sequence[Transcribed],
+    language: Language,
+    config: Config,
+    checkpoint: Checkpoint,
+    initial: Path | None = None,
 ) -> AlignerNetwork:
-    torch.manual_seed(config.seed)
-    rng = np.random.default_rng(config.seed)
-    corpus = [corpus[index] for index in rng.permutation(len(corpus))]
+    """The rated recordings that fit their prompts best join for the later half of the rounds.
+
+    From the weights in `initial` there is no flat start, and only the last round.
+    """
+    rng = seeded(config.seed)
+    corpus = [*(healthy[index] for index in rng.permutation(len(healthy))), *rated]
     forced = _ForcedAligner(corpus, language, config)
-    mixtures = _flat_start(corpus, forced, language, config.aligner)
-    network = AlignerNetwork(len(mixtures.means), config.aligner.width).to(best_device())
+    states = Columns(len(language.phones)).states
+    network = AlignerNetwork(states, config.aligner.width).to(best_device())
+    first, saved = checkpoint.load()
+    rounds = config.aligner.epochs
+    if first:
+        network.load_state_dict(saved["network"])
+    elif initial:
+        load_weights(network, initial).requires_grad_(True)
+        first = len(rounds) - 1
+    else:
+        mixtures = _flat_start(corpus[: len(healthy)], forced, language, config.aligner)
 
     def by_mixtures(index: int) -> np.ndarray:
         return _GMM_SCALE * mixtures.likelihoods(cepstra(corpus[index].log_mel))
@@ -107,13 +136,17 @@ def train_aligner(
         posteriors = network.log_posteriors(corpus[index].log_mel)
         return _NETWORK_SCALE * network.likelihoods(posteriors)
 
-    for done, epochs in enumerate(config.aligner.epochs):
-        states = forced.align(len(corpus), by_network if done else by_mixtures, _BEAM)
-        log.info("aligned %d of %d utterances", len(states), len(corpus))
-        examples = [
-            LabelledFrames(corpus[i].log_mel, s.astype(np.int16)) for i, s in states.items()
-        ]
-        _fit(network, examples, epochs, config.aligner, rng)
+    for done in range(first, len(rounds)):
+        count = len(corpus) if 2 * done >= len(rounds) else len(healthy)
+        paths = forced.align(count, by_network if done or initial else by_mixtures, _BEAM)
+        # The worst fits are misread as well as mispronounced, and would teach the wrong sounds.
+        ranked = sorted((i for i in paths if i >= len(healthy)), key=lambda i: paths[i].misfit)
+        for index in ranked[round(config.aligner.rated_share * len(ranked)) :]:
+            del paths[index]
+        log.info("round %d: learning from %d of %d utterances", done + 1, len(paths), count)
+        examples = [LabelledFrames(corpus[i].log_mel, path.states) for i, path in paths.items()]
+        _fit(network, examples, rounds[done], config.aligner, seeded(config.seed, done + 1))
+        checkpoint.save(done + 1, network=network.state_dict())
     return network
 
 
@@ -128,9 +161,10 @@ def _flat_start(
     passes = config.flat_start_passes
     for done in range(passes):
         if done:
-            states = forced.align(
+            paths = forced.align(
                 len(subset), lambda i: _GMM_SCALE * mixtures.likelihoods(frames[i]), _BEAM
             )
+            states = {index: path.states for index, path in paths.items()}
         if done in (passes * 2 // 5, passes * 3 // 5, passes * 4 // 5):
             mixtures.split()
         labels = torch.from_numpy(np.concatenate([*states.values()])).long()

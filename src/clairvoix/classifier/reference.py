@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 
-from clairvoix.classifier.cnn import PhoneCnn
-from clairvoix.classifier.evidence import class_labels, phone_labels
+from clairvoix.classifier.measures import class_labels, phone_labels
+from clairvoix.classifier.network import LAYERS, Classifier
 from clairvoix.lang.language import Language
 from clairvoix.reading.reading import Reading
 
@@ -15,7 +16,7 @@ from clairvoix.reading.reading import Reading
 class FrameResponses:
     classes: np.ndarray
     logits: np.ndarray
-    activations: np.ndarray
+    activations: np.ndarray  # FC1, FC2 and FC3 side by side.
 
 
 def choose_reference(
@@ -42,8 +43,12 @@ def choose_reference(
 
 
 def respond_to_frames(
-    cnn: PhoneCnn, language: Language, log_mel: np.ndarray, reading: Reading, frames: np.ndarray
+    classifier: Classifier,
+    language: Language,
+    features: np.ndarray,
+    reading: Reading,
+    frames: np.ndarray,
 ) -> FrameResponses:
-    _, logits, activations = zip(*cnn.respond(log_mel, frames), strict=True)
+    _, logits, activations = zip(*classifier.respond(features, frames, LAYERS), strict=True)
     classes = class_labels(phone_labels(reading, language), language)[frames]
-    return FrameResponses(classes, np.concatenate(logits), np.concatenate(activations))
+    return FrameResponses(classes, torch.cat(logits).numpy(), torch.cat(activations).half().numpy())

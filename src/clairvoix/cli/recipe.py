@@ -3,6 +3,7 @@
 import importlib
 import logging
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -14,13 +15,20 @@ _STEPS = {
     "train-aligner": ("alignment", "train"),
     "align": ("alignment", "align"),
     "import-alignments": ("alignment", "import_alignments"),
-    "validate": ("validation", "validate"),
+    "train-validator": ("validation", "train"),
+    "judge-readings": ("validation", "judge_readings"),
+    "count-verdicts": ("validation", "count_verdicts"),
+    "encode": ("classification", "encode"),
     "train-classifier": ("classification", "train"),
     "evaluate-classifier": ("classification", "evaluate"),
-    "run-classifier": ("classification", "listen"),
-    "find-detectors": ("interpretation", "detect"),
-    "score-features": ("interpretation", "score_features"),
-    "learn-ratings": ("regression", "learn_ratings"),
+    "find-detectors": ("detection", "detect"),
+    "score-features": ("listening", "score_features"),
+    "find-healthy-ranges": ("listening", "find_healthy_ranges"),
+    "train-members": ("learning", "train_members"),
+    "calibrate": ("learning", "calibrate"),
+    "score": ("learning", "score"),
+    "make-reference-structures": ("structures", "make_reference_structures"),
+    "compare-structures": ("structures", "compare_structures"),
     "write-report": ("conclusion", "conclude"),
 }
 
@@ -36,27 +44,49 @@ def recipe() -> None:
 @click.option("--corpus", "corpora", type=(str, _PATH), multiple=True, help="A name and a folder.")
 @click.option("--stage", type=int, default=0)
 @click.option("--importing", is_flag=True, help="The user's alignments replace stages 4 to 6.")
+@click.option("--init-model", help="A model folder to start from, or 'english'.")
+@click.option("--train", type=click.Choice(["all", "reference", "scorer"]), default="all")
 def start(
-    work: Path, configs: list[Path], corpora: list[tuple[str, Path]], stage: int, importing: bool
+    work: Path,
+    configs: list[Path],
+    corpora: list[tuple[str, Path]],
+    stage: int,
+    importing: bool,
+    init_model: str | None,
+    train: Literal["all", "reference", "scorer"],
 ) -> None:
     """Check that a run can start at this stage, and record its settings."""
-    from clairvoix.config import load_config
+    from clairvoix.config import InitConfig, load_config
     from clairvoix.lang.language import load_language
-    from clairvoix.recipe.progress import start_run
+    from clairvoix.recipe.inheritance import with_initial_model
+    from clairvoix.recipe.stages import start_run
 
     config = load_config(*configs)
+    if init := InitConfig(init_model, train) if init_model else config.init:
+        config = with_initial_model(config, init)
     load_language(config.language)
     start_run(work, config, dict(corpora), stage, importing)
 
 
 @recipe.command()
 @click.argument("work", type=_PATH)
-@click.argument("stage", type=int)
-def finish(work: Path, stage: int) -> None:
-    """Record that a stage has ended."""
-    from clairvoix.recipe.progress import mark_done
+@click.argument("stage")
+@click.option("--fresh", is_flag=True, help="Discard what the stage has made, even if it holds.")
+def begin(work: Path, stage: str, fresh: bool) -> None:
+    """Discard what is stale of a stage, and print 'todo' if anything is left to make."""
+    from clairvoix.recipe import stages
 
-    mark_done(work, stage)
+    click.echo("todo" if stages.begin(work, stage, fresh) else "done")
+
+
+@recipe.command()
+@click.argument("work", type=_PATH)
+@click.argument("stage")
+def finish(work: Path, stage: str) -> None:
+    """Record that a stage has ended."""
+    from clairvoix.recipe import stages
+
+    stages.finish(work, stage)
 
 
 @recipe.command()
@@ -66,13 +96,16 @@ def finish(work: Path, stage: int) -> None:
 @click.option("--job", type=(int, int), help="This job's number, from 1, and how many there are.")
 def step(name: str, work: Path, arguments: list[str], job: tuple[int, int] | None) -> None:
     """Run one step, or one job's share of it."""
-    import torch
+    from clairvoix.recipe.stages import lock_for_jobs
 
-    from clairvoix.recipe.work import Work
+    with lock_for_jobs(work):
+        import torch
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    if job:  # One thread each, so that results do not depend on the number of jobs.
-        torch.set_num_threads(1)
-    module, function = _STEPS[name]
-    run = getattr(importlib.import_module(f"clairvoix.recipe.{module}"), function)
-    run(Work(work, *job or ()), *arguments)
+        from clairvoix.recipe.work import Work
+
+        logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+        if job:  # One thread each, so that results do not depend on the number of jobs.
+            torch.set_num_threads(1)
+        module, function = _STEPS[name]
+        run = getattr(importlib.import_module(f"clairvoix.recipe.{module}"), function)
+        run(Work(work, *job or ()), *arguments)

@@ -16,7 +16,7 @@ _POOL_FRAMES = 150_000
 
 @dataclass(frozen=True)
 class LabelledFrames:
-    log_mel: np.ndarray
+    features: np.ndarray
     labels: np.ndarray
 
 
@@ -34,7 +34,7 @@ def training_pools(
     while True:
         pieces = [piece for example in examples for piece in _pieces(example, rng)]
         for index in rng.permutation(len(pieces)):
-            log_mel, targets = pieces[index].log_mel, pieces[index].labels
+            log_mel, targets = pieces[index].features, pieces[index].labels
             if config:
                 log_mel, targets = augment(log_mel, targets, config, rng)
             inputs.append(pad_edges(normalise(log_mel, derivatives), context))
@@ -62,4 +62,4 @@ def _pieces(example: LabelledFrames, rng: np.random.Generator) -> Iterator[Label
     count = max(1, round(len(example.labels) / rng.uniform(*_PIECE_FRAMES)))
     edges = np.linspace(0, len(example.labels), count + 1).astype(int)
     for start, end in zip(edges[:-1], edges[1:], strict=True):
-        yield LabelledFrames(example.log_mel[start:end], example.labels[start:end])
+        yield LabelledFrames(example.features[start:end], example.labels[start:end])

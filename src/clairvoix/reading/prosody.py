@@ -10,8 +10,9 @@ from clairvoix.reading.reading import Reading
 
 _LOWEST_F0, _HIGHEST_F0 = 75.0, 600.0
 _STEP_SECONDS = 0.02
-_CHUNK_SAMPLES = 60 * SAMPLE_RATE
-_MIN_VALUES = 5
+_CHUNK_FRAMES = 60 * FRAME_RATE
+_HOP = SAMPLE_RATE // FRAME_RATE
+_MIN_FRAMES = 10
 
 
 @dataclass(frozen=True)
@@ -22,34 +23,45 @@ class Prosody:
     intensity_spread_db: float | None
 
 
-def measure_prosody(samples: np.ndarray, reading: Reading) -> Prosody:
+def track_contours(samples: np.ndarray) -> np.ndarray:
+    """Two rows, with a value per frame: F0 in hertz, which is 0 if unvoiced, and decibels."""
     import parselmouth
 
-    speech = reading.speech_mask
-    f0, intensity = [], []
-    chunks = np.array_split(samples, 1 + len(samples) // _CHUNK_SAMPLES)
-    offsets = np.cumsum([0, *map(len, chunks)]) / SAMPLE_RATE
-    for chunk, offset in zip(chunks, offsets, strict=False):
-        sound = parselmouth.Sound(chunk.astype(np.float64), SAMPLE_RATE, offset)
+    frames = len(samples) // _HOP
+    chunks = []
+    for own in np.array_split(np.arange(frames), 1 + frames // _CHUNK_FRAMES):
+        chunk = samples[own[0] * _HOP : (own[-1] + 1) * _HOP].astype(np.float64)
+        sound = parselmouth.Sound(chunk, SAMPLE_RATE)
         pitch = sound.to_pitch_ac(_STEP_SECONDS, _LOWEST_F0, pitch_ceiling=_HIGHEST_F0)
-        hertz = pitch.selected_array["frequency"][speech[(pitch.xs() * FRAME_RATE).astype(int)]]
-        f0.append(hertz[hertz > 0])
         level = sound.to_intensity(_LOWEST_F0, _STEP_SECONDS)
-        intensity.append(level.values[0][speech[(level.xs() * FRAME_RATE).astype(int)]])
-    voiced = np.concatenate(f0)
-    # Praat reads a sample as pascals, and gives decibels above 20 micropascals.
-    decibels = np.concatenate(intensity) + 20 * np.log10(2e-5)
+        # Praat reads a sample as pascals, and gives decibels above 20 micropascals.
+        tracks = (pitch.selected_array["frequency"], level.values[0] + 20 * np.log10(2e-5))
+        times = (np.arange(len(own)) + 0.5) / FRAME_RATE
+        chunks.append(
+            [
+                values[
+                    ((times - start) / _STEP_SECONDS).round().astype(int).clip(0, len(values) - 1)
+                ]
+                for values, start in zip(tracks, (pitch.x1, level.x1), strict=True)
+            ]
+        )
+    return np.concatenate(chunks, axis=1).astype(np.float16)
+
+
+def measure_prosody(contours: np.ndarray, reading: Reading) -> Prosody:
+    hertz, decibels = contours[:, reading.speech_mask].astype(float)
+    voiced = hertz[hertz > 0]
     return Prosody(
         _median(voiced), _spread(12 * np.log2(voiced)), _median(decibels), _spread(decibels)
     )
 
 
 def _median(values: np.ndarray) -> float | None:
-    return round(float(np.median(values)), 1) if len(values) >= _MIN_VALUES else None
+    return round(float(np.median(values)), 1) if len(values) >= _MIN_FRAMES else None
 
 
 def _spread(values: np.ndarray) -> float | None:
     """From the 10th to the 90th percentile, which a few octave errors do not move."""
-    if len(values) < _MIN_VALUES:
+    if len(values) < _MIN_FRAMES:
         return None
     return round(float(np.ptp(np.percentile(values, [10, 90]))), 1)

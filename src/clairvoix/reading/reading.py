@@ -25,6 +25,8 @@ class Phone:
     confidence: float
     fit: float = 0.0
     score: float | None = None
+    heard: str | None = None  # What a poor phone sounded more like; "sil" if it was left out.
+    changed: list[str] | None = None  # The features that this alters, as they were heard.
 
     @property
     def frames(self) -> slice:
@@ -42,6 +44,7 @@ class Word:
     confidence: float | None
     phones: list[Phone]
     score: float | None = None
+    aspects: dict[str, float] | None = None  # Further scores, such as for its stress.
 
 
 @dataclass
@@ -56,6 +59,7 @@ class SkippedWord:
     position: int
     phones: list[SkippedPhone]
     score: float | None = None
+    aspects: dict[str, float] | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,15 @@ from clairvoix.reading.reading import Reading
 from clairvoix.reading.statistics import Statistics
 
 
+@dataclass(frozen=True)
+class Block:
+    """About a second of speech, with any pauses inside it."""
+
+    start: float
+    end: float
+    scores: dict[str, float]
+
+
 @dataclass
 class Result:
     utterance: Utterance
@@ -20,7 +29,10 @@ class Result:
     measures: dict[str, float] = field(default_factory=dict)  # What the validator's SVMs read.
     statistics: Statistics | None = None
     prosody: Prosody | None = None
+    deviation: float | None = None  # Features altered per phone.
     scores: dict[str, float] = field(default_factory=dict)
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+    timeline: list[Block] = field(default_factory=list)
 
     def settle(self, reasons: list[str]) -> None:
         """Accepts the recording, or rejects it if there is any reason to."""

@@ -1,71 +1,144 @@
-"""Stage 7: trains the CNN, evaluates it on the reference set, and runs it over the rated corpus."""
+"""Stage 7: trains the phoneme classifier, and evaluates it on the reference set."""
 
-from collections.abc import Iterator
+import functools
+import os
 
 import numpy as np
+import torch
+from torch import distributed
 
-from clairvoix import pipeline
-from clairvoix.classifier.evidence import (
-    PhoneMedians,
-    SittingEvidence,
-    balanced_accuracy,
-    count_confusions,
-    phone_labels,
-)
+from clairvoix import parts
+from clairvoix.checkpoint import Checkpoint, seeded
+from clairvoix.classifier.encoder import EncoderHead
+from clairvoix.classifier.measures import balanced_accuracy, count_confusions, phone_labels
+from clairvoix.classifier.network import Classifier
 from clairvoix.classifier.reference import FrameResponses, choose_reference, respond_to_frames
-from clairvoix.classifier.training import train_cnn
+from clairvoix.classifier.training import train_classifier
+from clairvoix.data.audio import read_audio
 from clairvoix.data.files import read_arrays, write_arrays, write_json
-from clairvoix.data.ratings import Rating
-from clairvoix.data.utterance import by_sitting
 from clairvoix.errors import UserError
 from clairvoix.features.stream import UNLABELLED, LabelledFrames
 from clairvoix.lang.language import SILENCE
-from clairvoix.model import CNN
-from clairvoix.networks import save_weights
-from clairvoix.reading.result import Result
+from clairvoix.networks import load_weights, save_weights
+from clairvoix.recipe import layout
+from clairvoix.recipe.inheritance import inherit, initial_part, is_kept
 from clairvoix.recipe.progress import tell
 from clairvoix.recipe.work import Work
-from clairvoix.scoring.gop import PhoneFacts
-from clairvoix.scoring.predictor import Example
 
-EVALUATION = "exp/classifier/reference.json"
+_EPOCH_BYTES = 400e6  # Of features: 14 hours of log-mel frames.
+_LABELLED_SHARDS = 1000
+
+
+def encode(work: Work) -> None:
+    """The encoder is frozen, so it runs once over each recording."""
+    sets = ("reference", "rated") if is_kept(work.config, parts.CLASSIFIER) else ()
+    for shard in work.unfinished("encoded", *sets):
+        assert work.model.encoder is not None
+        states = {
+            result.utterance.id: work.model.encoder.encode(read_audio(result.utterance).samples)
+            for result in work.judged(shard)
+            if result.status != "error"
+        }
+        write_arrays(work.file("encoded", shard), states)
+
+
+class _HealthySpeech:
+    """Each epoch reads its own draw of the shards, so memory does not grow with the corpus."""
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._labels = functools.lru_cache(_LABELLED_SHARDS)(self._read_labels)
+
+    def draw(self, epoch: int) -> list[tuple[str, LabelledFrames]]:
+        """Each recording with its speaker."""
+        work, drawn, size = self._work, [], 0
+        for shard in np.random.default_rng([work.config.seed, epoch]).permutation(
+            work.shards("train")
+        ):
+            if size < _EPOCH_BYTES:
+                features = read_arrays(work.classifier_inputs(shard))
+                size += sum(array.nbytes for array in features.values())
+                drawn += [
+                    (speaker, LabelledFrames(features[name], labels))
+                    for name, speaker, labels in self._labels(shard)
+                ]
+        return drawn
+
+    def _read_labels(self, shard: str) -> list[tuple[str, str, np.ndarray]]:
+        language, found = self._work.model.language, []
+        for result in self._work.judged(shard):
+            if result.status == "accepted":
+                labels, silent = phone_labels(result.reading, language), ~result.reading.speech_mask
+                labels[(labels == UNLABELLED) & silent] = language.phone_ids[SILENCE]
+                found.append((result.utterance.id, result.utterance.speaker, labels))
+        return found
 
 
 def train(work: Work) -> None:
-    language, config = work.model.language, work.config.classifier
-    speakers: dict[str, list[LabelledFrames]] = {}
-    for result, log_mel in work.accepted("train"):
-        labels = phone_labels(result.reading, language)
-        labels[(labels == UNLABELLED) & ~result.reading.speech_mask] = language.phone_ids[SILENCE]
-        speakers.setdefault(result.utterance.speaker, []).append(LabelledFrames(log_mel, labels))
-    if not speakers:
+    config, path = work.config, work.model_folder / parts.CLASSIFIER
+    if path.exists() or inherit(config, work.model_folder, parts.CLASSIFIER):
+        return
+    speech = _HealthySpeech(work)
+    first = speech.draw(0)
+    if not first:
         raise UserError("no healthy training recording was accepted")
-    names = np.random.default_rng(work.config.seed).permutation(sorted(speakers)).tolist()
-    held = min(len(names) - 1, round(config.validation_share * len(names)))
-    validation, training = (
-        [e for n in part for e in speakers[n]] for part in (names[:held], names[held:])
+    names = seeded(config.seed).permutation(sorted({speaker for speaker, _ in first})).tolist()
+    held = names[: min(len(names) - 1, round(config.classifier.validation_share * len(names)))]
+    network = _untrained(work, [example for _, example in first])
+    validation = [example for speaker, example in first if speaker in held]
+    del first
+    if "LOCAL_RANK" in os.environ:  # Started by torchrun.
+        if torch.cuda.is_available():
+            torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        distributed.init_process_group("nccl" if torch.cuda.is_available() else "gloo")
+    train_classifier(
+        network,
+        lambda epoch: [example for speaker, example in speech.draw(epoch) if speaker not in held],
+        validation,
+        config.classifier,
+        config.seed,
+        Checkpoint(work.root / layout.CLASSIFIER_CHECKPOINT),
     )
-    cnn = train_cnn(training, validation, len(language.phones), config, work.config.seed)
-    save_weights(cnn, work.model_folder / CNN)
+    if os.environ.get("RANK", "0") == "0":
+        save_weights(network, path)
+    if distributed.is_initialized():
+        distributed.destroy_process_group()
+
+
+def _untrained(work: Work, examples: list[LabelledFrames]) -> Classifier:
+    network = work.model.new_classifier(examples[0].features.shape[1])
+    if initial := initial_part(work.config, parts.CLASSIFIER):
+        return load_weights(network, initial).requires_grad_(True)
+    network.initialise()
+    if isinstance(network, EncoderHead):
+        states = torch.from_numpy(np.concatenate([e.features[::10] for e in examples])).float()
+        network.mean.copy_(states.mean(dim=0))
+        network.deviation.copy_(states.std(dim=0).clamp_min(1e-3))
+    return network
 
 
 def reference_responses(work: Work) -> tuple[FrameResponses, int]:
-    """The CNN's response to each frame of the reference set, and how many speakers it holds."""
-    model = work.model
-    recordings = {r.utterance.id: (r, log_mel) for r, log_mel in work.accepted("reference")}
-    readings = {name: result.reading for name, (result, _) in recordings.items()}
+    """The response to each frame of the reference set, and how many speakers it holds."""
+    model, shards = work.model, work.shards("reference")
+    results = {
+        result.utterance.id: result
+        for shard in shards
+        for result in work.judged(shard)
+        if result.status == "accepted"
+    }
+    readings = {name: result.reading for name, result in results.items()}
     frames = work.config.classifier.reference_frames
     chosen = choose_reference(readings, model.language, frames, work.config.seed)
     if not chosen:
         raise UserError("no recording of the reference set was accepted")
-    parts = [
-        vars(respond_to_frames(model.cnn, model.language, recordings[name][1], readings[name], own))
-        for name, own in chosen.items()
+    each = [
+        vars(respond_to_frames(model.classifier, model.language, own, readings[name], chosen[name]))
+        for shard in shards
+        for name, own in sorted(read_arrays(work.classifier_inputs(shard)).items())
+        if name in chosen
     ]
-    whole = FrameResponses(
-        **{key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
-    )
-    return whole, len({recordings[name][0].utterance.speaker for name in chosen})
+    whole = FrameResponses(**{key: np.concatenate([part[key] for part in each]) for key in each[0]})
+    return whole, len({results[name].utterance.speaker for name in chosen})
 
 
 def evaluate(work: Work) -> None:
@@ -78,59 +151,9 @@ def evaluate(work: Work) -> None:
         "frames": len(responses.classes),
         "speakers": speakers,
     }
-    write_json(work.root / EVALUATION, figures)
+    write_json(work.root / layout.EVALUATION, figures)
     columns = ["aligned", *language.classes, SILENCE]
     rows = zip(language.classes, confusions.tolist(), strict=True)
     table = [dict(zip(columns, [phone, *counts], strict=True)) for phone, counts in rows]
-    work.write_table("exp/classifier/confusions.csv", table)
+    work.write_table(layout.CONFUSIONS, table)
     tell(f"Balanced frame accuracy on the reference set: {accuracy:.1%}{work.synthetic_mark}")
-
-
-def listen(work: Work) -> None:
-    """The CNN's one pass over the rated corpus. It keeps what stages 9 and 10 need."""
-    for shard in work.shards("rated"):
-        features = read_arrays(work.file("features", shard))
-        arrays: dict[str, np.ndarray] = {}
-        for number, sitting in enumerate(sittings(work.judged(shard))):
-            heard = [result for result in sitting if result.status != "error"]
-            listener, examples = pipeline.listen(
-                heard, [features[r.utterance.id] for r in heard], work.model
-            )
-            subsets = {"accepted": pipeline.accepted_among(heard), "all": list(range(len(heard)))}
-            summaries = {tuple(s): listener.summarise(s) for s in {*map(tuple, subsets.values())}}
-            for name, subset in subsets.items():
-                evidence = summaries[tuple(subset)]
-                parts = vars(evidence.phones) | {"confusions": evidence.confusions}
-                arrays |= {f"{name}/{number}/{key}": value for key, value in parts.items()}
-            for result, example in zip(heard, examples, strict=True):
-                parts = {"blocks": example.blocks} | (vars(example.facts) if example.facts else {})
-                arrays |= {f"recording/{result.utterance.id}/{key}": v for key, v in parts.items()}
-        write_arrays(work.file("evidence", shard), arrays)
-
-
-def sittings(results: list[Result]) -> list[list[Result]]:
-    return list(by_sitting(results, lambda result: result.utterance).values())
-
-
-def stored_evidence(arrays: dict[str, np.ndarray], subset: str, number: int) -> SittingEvidence:
-    medians, tokens, confusions = (
-        arrays[f"{subset}/{number}/{key}"] for key in ("medians", "tokens", "confusions")
-    )
-    return SittingEvidence(PhoneMedians(medians, tokens), confusions)
-
-
-def stored_examples(
-    work: Work, shard: str, results: list[Result]
-) -> Iterator[tuple[Result, Example]]:
-    arrays = read_arrays(work.file("evidence", shard))
-    for result in (result for result in results if result.status != "error"):
-        name = result.utterance.id
-        parts = [arrays.get(f"recording/{name}/{key}") for key in ("phones", "positions", "values")]
-        known = [part for part in parts if part is not None]
-        blocks, rating = arrays[f"recording/{name}/blocks"], work.ratings.get(name, Rating())
-        yield (
-            result,
-            Example(
-                result.utterance.sitting, blocks, PhoneFacts(*known) if known else None, rating
-            ),
-        )

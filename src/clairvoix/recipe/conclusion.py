@@ -1,27 +1,30 @@
 """Stage 12: the outputs for the rated corpus, RESULTS.md, and the model folder."""
 
 import shutil
+from collections.abc import Iterator
 from dataclasses import replace
 
-from clairvoix import model
+from clairvoix import parts
+from clairvoix.card import write_card
 from clairvoix.data.files import read_jsonl, read_text, replacing, write_json, write_text
 from clairvoix.data.outputs import claiming
 from clairvoix.lang.lexicon import read_lexicon
-from clairvoix.pipeline import SpeakerResult, mean_scores
-from clairvoix.recipe import progress, summary
-from clairvoix.recipe.classification import sittings
+from clairvoix.recipe import layout, summary
 from clairvoix.recipe.evaluation import Assessed, Figure, evaluate
+from clairvoix.recipe.listening import stored_speakers
 from clairvoix.recipe.progress import tell
-from clairvoix.recipe.work import Work
+from clairvoix.recipe.work import Work, sittings
 from clairvoix.records import build
 from clairvoix.report.folder import write_outputs
+from clairvoix.scoring.predictor import SittingScores
+from clairvoix.structure.proficiency import Proficiency
 
 
 def conclude(work: Work) -> None:
     note = read_text(work.root / "note.txt").strip() if (work.root / "note.txt").exists() else ""
     assessed = [sitting for shard in work.shards("rated") for sitting in _assessed(work, shard)]
     results = [result for sitting in assessed for result in sitting.results]
-    guessed = read_lexicon(work.root / "data" / "lang" / "guessed_words.txt", work.model.language)
+    guessed = read_lexicon(work.root / layout.GUESSED_WORDS, work.model.language)
     write_outputs(
         work.root / "results", results, [s.accepted for s in assessed], guessed, work.model
     )
@@ -34,17 +37,20 @@ def conclude(work: Work) -> None:
     tell("\n".join(filter(None, [" ", summary.headline(work, figures), " ", work.model.notice])))
 
 
-def _assessed(work: Work, shard: str) -> list[Assessed]:
-    assessed = []
-    groups = sittings(work.read_results("scores", shard))
-    for results, pair in zip(groups, read_jsonl(work.file("anps", shard)), strict=True):
-        accepted, with_rejected = build(list[SpeakerResult], pair)
-        own = mean_scores(result.scores for result in results if result.status == "accepted")
-        every = mean_scores(result.scores for result in results)
-        assessed.append(
-            Assessed(results, replace(accepted, scores=own), replace(with_rejected, scores=every))
+def _assessed(work: Work, shard: str) -> Iterator[Assessed]:
+    for results, speakers, scores, structure in zip(
+        sittings(work.read_results("scores", shard)),
+        stored_speakers(work, shard),
+        read_jsonl(work.file("speaker_scores", shard)),
+        read_jsonl(work.file("structures", shard)),
+        strict=True,
+    ):
+        accepted, with_rejected = (
+            replace(speaker, **vars(build(SittingScores, own)))
+            for speaker, own in zip(speakers, scores, strict=True)
         )
-    return assessed
+        proficiency = build(Proficiency, structure) if structure else None
+        yield Assessed(results, replace(accepted, proficiency=proficiency), with_rejected)
 
 
 def _figures(work: Work, assessed: list[Assessed]) -> dict[str, list[Figure]]:
@@ -61,16 +67,10 @@ def _figures(work: Work, assessed: list[Assessed]) -> dict[str, list[Figure]]:
 
 def _export_model(work: Work) -> None:
     """A copy, so that the last whole model stays usable while stages are run again."""
-    optional = {
-        model.ALIGNER: progress.is_done(work.root, 4),
-        model.VALIDATOR: progress.is_done(work.root, 6),
-        model.PREDICTOR: work.model.card.has_predictor,
-    }
-    parts = [model.LANGUAGE, model.LEXICON, model.CNN, model.REFERENCE, model.DETECTORS]
-    parts += [name for name, trained in optional.items() if trained]
+    names = [path.name for path in layout.existing(work.root, layout.MODEL_FILES)]
     folder = work.root / "model"
-    with claiming(folder, [model.CARD, *parts]):
-        for name in parts:
+    with claiming(folder, [parts.CARD, *names]):
+        for name in names:
             with replacing(folder / name) as partial:
                 shutil.copyfile(work.model.part(name), partial)
-        model.write_card(folder, work.model.card)  # Last: without it the folder does not load.
+        write_card(folder, work.model.card)  # Last: without it the folder does not load.

@@ -7,9 +7,9 @@ import numpy as np
 
 from clairvoix.config import Scale
 from clairvoix.data.ratings import Rating
-from clairvoix.pipeline import SpeakerResult, mean_scores
 from clairvoix.reading.result import Result
-from clairvoix.scoring.predictor import REGRESSION_PREFIX
+from clairvoix.scoring.member import FROM_DETECTORS
+from clairvoix.speakers import SpeakerResult
 
 Pair = tuple[float | None, float | None]  # A measure and a rating.
 _BANDS = 5
@@ -85,12 +85,20 @@ def evaluate(
     return [figure for figure in figures if figure.with_rejected.n]
 
 
+def mean_scores(scores: Iterable[dict[str, float]]) -> dict[str, float]:
+    values: dict[str, list[float]] = {}
+    for own in scores:
+        for name, value in own.items():
+            values.setdefault(name, []).append(value)
+    return {name: float(np.mean(each)) for name, each in values.items()}
+
+
 def _speaker_measures(speaker: SpeakerResult | None, rating: str) -> dict[str, float | None]:
     return {
         "balanced accuracy": speaker.balanced_accuracy if speaker else None,
         "global ANPS": speaker.anps.overall if speaker else None,
         "scorer": speaker.scores.get(rating) if speaker else None,
-        "block regression": speaker.scores.get(REGRESSION_PREFIX + rating) if speaker else None,
+        "block regression": speaker.scores.get(FROM_DETECTORS + rating) if speaker else None,
     }
 
 

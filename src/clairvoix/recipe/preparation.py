@@ -1,21 +1,26 @@
 """Stages 2 and 3: prompts with their pronunciations, and features."""
 
+from clairvoix import parts
 from clairvoix.data.audio import read_audio
 from clairvoix.data.files import read_json, write_arrays, write_json, write_text
 from clairvoix.errors import UserError
 from clairvoix.lang.language import load_language
 from clairvoix.lang.lexicon import Lexicon, Pronunciation, distinct, format_lexicon
 from clairvoix.lang.prompt import Prompt, make_prompt
-from clairvoix.model import LANGUAGE, LEXICON, write_language
+from clairvoix.model import write_language
 from clairvoix.pipeline import compute_features
+from clairvoix.reading.prosody import track_contours
 from clairvoix.reading.quality import Quality
+from clairvoix.recipe import layout
 from clairvoix.recipe.progress import tell
-from clairvoix.recipe.work import LABELLED_MISCUES, Work
+from clairvoix.recipe.work import Work
 
 
 def make_lexicon(work: Work) -> None:
     write_language(work.model_folder, work.config)
-    lexicon = Lexicon(load_language(work.model_folder / LANGUAGE), work.model_folder / LEXICON)
+    lexicon = Lexicon(
+        load_language(work.model_folder / parts.LANGUAGE), work.model_folder / parts.LEXICON
+    )
     entries: dict[str, set[Pronunciation]] = {}
     for shard in work.shards():
         prompts: dict[str, Prompt | str] = {}
@@ -29,12 +34,12 @@ def make_lexicon(work: Work) -> None:
                     prompts[utterance.id] = str(error)
                     tell(f"{utterance.id}: {error}")
         write_json(work.file("prompts", shard), prompts, indent=None)
-    write_json(work.root / LABELLED_MISCUES, _count_labelled_miscues(work))
+    write_json(work.root / layout.LABELLED_MISCUES, _count_labelled_miscues(work))
     folder = work.root / "data" / "lang"
     write_text(
         folder / "lexicon.txt", format_lexicon({w: distinct(sorted(p)) for w, p in entries.items()})
     )
-    write_text(folder / "guessed_words.txt", format_lexicon(lexicon.guessed))
+    write_text(work.root / layout.GUESSED_WORDS, format_lexicon(lexicon.guessed))
     tell(f"{len(entries)} words, {len(lexicon.guessed)} of them through G2P: see {folder}")
 
 
@@ -53,16 +58,19 @@ def _count_labelled_miscues(work: Work) -> dict[str, tuple[int, int]]:
 
 
 def extract_features(work: Work) -> None:
-    for shard in work.shards():
-        features = {}
+    for shard in work.unfinished("quality"):
+        features, contours = {}, {}
         qualities: dict[str, Quality | str] = {}
         for utterance in work.utterances(shard):
             if not utterance.problem:
                 try:
-                    computed = compute_features(read_audio(utterance))
-                    features[utterance.id], qualities[utterance.id] = computed
+                    audio = read_audio(utterance)
+                    features[utterance.id], qualities[utterance.id] = compute_features(audio)
+                    if shard in work.shards("rated"):
+                        contours[utterance.id] = track_contours(audio.samples)
                 except UserError as error:
                     qualities[utterance.id] = str(error)
                     tell(f"{utterance.id}: {error}")
         write_arrays(work.file("features", shard), features)
+        write_arrays(work.file("contours", shard), contours)
         write_json(work.file("quality", shard), qualities, indent=None)

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from clairvoix.classifier.cnn import DETECTOR_LAYERS, UNITS
+from clairvoix.classifier.network import DETECTOR_LAYERS, UNITS
 from clairvoix.data.files import read_json
 from clairvoix.data.tables import markdown_table
 from clairvoix.reading.result import Result
-from clairvoix.recipe.classification import EVALUATION
 from clairvoix.recipe.evaluation import Agreement, Figure, rejections_by_band
+from clairvoix.recipe.layout import EVALUATION
 from clairvoix.recipe.work import Work
 
 _METHOD = """\

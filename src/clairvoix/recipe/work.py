@@ -1,43 +1,28 @@
 """A work folder: where each stage's files lie, and how later stages read them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
-
-from clairvoix import __version__
+from clairvoix import parts
 from clairvoix.alignment.grammar import tune_weights
+from clairvoix.card import FORMAT_VERSION, Card, read_card, software_versions
 from clairvoix.data.files import read_arrays, read_json, read_jsonl
-from clairvoix.data.manifests import read_cuts
 from clairvoix.data.ratings import Rating
 from clairvoix.data.tables import write_table
-from clairvoix.data.utterance import Utterance
+from clairvoix.data.utterance import Utterance, by_sitting
 from clairvoix.lang.prompt import PromptWord
-from clairvoix.model import FORMAT_VERSION, PREDICTOR, Card, Model
-from clairvoix.pipeline import Prepared
+from clairvoix.model import Model
+from clairvoix.pipeline import Prepared, Signals
 from clairvoix.reading.quality import Quality
 from clairvoix.reading.result import Result
-from clairvoix.recipe import progress
+from clairvoix.recipe import layout, progress, stages
 from clairvoix.records import build
 
 SETS = ("train", "reference", "rated")
-LABELLED_MISCUES = "data/lang/labelled_miscues.json"
-_SHARD_FILES = {
-    "cuts": "data/cuts/{}.jsonl.gz",
-    "unusable": "data/unusable/{}.jsonl",
-    "prompts": "data/prompts/{}.json",
-    "features": "feats/{}.safetensors",
-    "quality": "feats/{}.json",
-    "alignments": "exp/alignments/{}.jsonl",
-    "verdicts": "exp/validation/{}.json",
-    "imported": "exp/imported/{}.jsonl",
-    "evidence": "exp/evidence/{}.safetensors",
-    "anps": "exp/anps/{}.jsonl",
-    "scores": "exp/scores/{}.jsonl",
-}
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -53,15 +38,15 @@ class Work:
         self.root = root
         self.job, self.jobs = job, jobs
         self.config = progress.read_config(root)
-        self.model_folder = root / "exp" / "model"
+        self.model_folder = root / layout.MODEL
 
     @cached_property
     def contents(self) -> Contents:
-        return build(Contents, read_json(self.root / "data" / "contents.json"))
+        return build(Contents, read_json(self.root / layout.CONTENTS))
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
-        return build(dict[str, Rating], read_json(self.root / "data" / "ratings.json"))
+        return build(dict[str, Rating], read_json(self.root / layout.RATINGS))
 
     @cached_property
     def model(self) -> Model:
@@ -69,11 +54,15 @@ class Work:
         corpora = progress.remembered_corpora(self.root)
         assert corpora is not None
         # Stage 2 has counted the user's miscues, and put their lexicon in the folder.
-        grammar = tune_weights(self.config.grammar, read_json(self.root / LABELLED_MISCUES))
+        grammar = tune_weights(self.config.grammar, read_json(self.root / layout.LABELLED_MISCUES))
         config = replace(self.config, lexicon=None, grammar=grammar)
-        predicts = (self.model_folder / PREDICTOR).exists()
-        trained_on = self.contents.trained_on
-        card = Card(FORMAT_VERSION, __version__, corpora.synthetic, trained_on, config, predicts)
+        synthetic, trained_on = corpora.synthetic, self.contents.trained_on
+        if config.init:
+            initial = read_card(Path(config.init.model))
+            synthetic = synthetic or initial.synthetic
+            trained_on = trained_on | {f"initial {k}": v for k, v in initial.trained_on.items()}
+        predicts = (self.model_folder / parts.PREDICTOR).exists()
+        card = Card(FORMAT_VERSION, synthetic, trained_on, config, predicts, software_versions())
         return Model(self.model_folder, card)
 
     @property
@@ -87,14 +76,22 @@ class Work:
         write_table(self.root / name, marked, list(marked[0]) if marked else [])
 
     def shards(self, *sets: str) -> list[str]:
-        """This job's share of the sets' shards. The shards do not depend on the number of jobs."""
-        names = [name for name in self.contents.shards if name.split(".")[0] in (sets or SETS)]
-        return names[self.job - 1 :: self.jobs]
+        """Those of the given sets, or of all. They do not depend on the number of jobs."""
+        return [name for name in self.contents.shards if name.split(".")[0] in (sets or SETS)]
+
+    def share(self, items: Sequence[Item]) -> Sequence[Item]:
+        return items[self.job - 1 :: self.jobs]
+
+    def unfinished(self, kind: str, *sets: str) -> list[str]:
+        """This job's shards that lack their file of this kind, which a step must write last."""
+        return [s for s in self.share(self.shards(*sets)) if not self.file(kind, s).exists()]
 
     def file(self, kind: str, shard: str) -> Path:
-        return self.root / _SHARD_FILES[kind].format(shard)
+        return self.root / layout.SHARD_FILES[kind].format(shard)
 
     def utterances(self, shard: str) -> list[Utterance]:
+        from clairvoix.data.manifests import read_cuts  # Lhotse is slow to import.
+
         unusable = [build(Utterance, plain) for plain in read_jsonl(self.file("unusable", shard))]
         return read_cuts(self.file("cuts", shard)) + unusable
 
@@ -125,7 +122,7 @@ class Work:
 
     def judged(self, shard: str) -> list[Result]:
         """The shard as stage 7 receives it: aligned, and accepted or rejected."""
-        if progress.is_done(self.root, progress.IMPORTED):
+        if stages.is_done(self.root, layout.IMPORTED):
             return self.read_results("imported", shard)
         results = self.read_results("alignments", shard)
         verdicts = read_json(self.file("verdicts", shard))
@@ -134,10 +131,24 @@ class Work:
                 result.settle(verdicts[result.utterance.id])
         return results
 
-    def accepted(self, *sets: str) -> Iterator[tuple[Result, np.ndarray]]:
-        """Each accepted recording of these sets, with its features."""
-        for shard in self.shards(*sets):
-            features = read_arrays(self.file("features", shard))
-            for result in self.judged(shard):
-                if result.status == "accepted":
-                    yield result, features[result.utterance.id]
+    def classifier_inputs(self, shard: str) -> Path:
+        return self.file("encoded" if self.config.classifier.encoder else "features", shard)
+
+    def signals(self, shard: str) -> dict[str, Signals]:
+        """Only rated recordings have contours, and only an encoder has states."""
+        features, contours, states = (
+            read_arrays(path) if path.exists() else {}
+            for path in (self.file(kind, shard) for kind in ("features", "contours", "encoded"))
+        )
+        return {k: Signals(own, contours.get(k), states.get(k)) for k, own in features.items()}
+
+    def rating(self, result: Result) -> Rating:
+        return self.ratings.get(result.utterance.id, Rating())
+
+
+def sittings(results: Iterable[Result]) -> list[list[Result]]:
+    return list(by_sitting(results, lambda result: result.utterance).values())
+
+
+def without_errors(results: Iterable[Result]) -> list[Result]:
+    return [result for result in results if result.status != "error"]

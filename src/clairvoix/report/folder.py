@@ -14,12 +14,12 @@ from clairvoix.data.utterance import Utterance
 from clairvoix.errors import UserError
 from clairvoix.lang.lexicon import Pronunciation, format_lexicon
 from clairvoix.model import Model
-from clairvoix.pipeline import SpeakerResult
 from clairvoix.reading.result import Result
 from clairvoix.reading.trimming import trim_audio
 from clairvoix.report import alignments
 from clairvoix.report.lines import speaker_rows, utterance_line
 from clairvoix.report.page import write_page
+from clairvoix.speakers import SpeakerResult
 
 _ALWAYS = ("utterances.jsonl", "guessed_words.txt", "textgrids/{}.TextGrid")
 _SCORED = ("speakers.csv", "report.html")

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from clairvoix.interpret.healthy import HealthyRanges
 from clairvoix.model import Model
-from clairvoix.pipeline import SpeakerResult
 from clairvoix.reading.reading import SkippedWord, Word
 from clairvoix.reading.result import Result
+from clairvoix.speakers import SpeakerResult
 
 
 def utterance_line(result: Result, scored: bool, notice: str | None) -> dict[str, Any]:
     utterance, reading = result.utterance, result.reading
-    hidden = {"fit"} if scored else {"fit", "score"}
+    hidden = {"fit"} if scored else {"fit", "score", "aspects", "heard", "changed"}
 
     def shown(word: Word | SkippedWord) -> dict[str, Any]:
         phones = [
@@ -34,11 +35,11 @@ def utterance_line(result: Result, scored: bool, notice: str | None) -> dict[str
         "quality": result.quality,
         "measures": result.measures,
     }
-    return (
-        line
-        | ({"scores": result.scores} if scored else {})
-        | ({"notice": notice} if notice else {})
-    )
+    if scored:
+        line |= {
+            key: getattr(result, key) for key in ("scores", "intervals", "timeline", "deviation")
+        }
+    return line | ({"notice": notice} if notice else {})
 
 
 def anps_column(feature: str) -> str:
@@ -49,18 +50,32 @@ def anps_column(feature: str) -> str:
 def speaker_rows(speakers: Sequence[SpeakerResult], model: Model) -> list[dict[str, object]]:
     """All rows have the same columns; what could not be measured is None."""
     scores = model.predictor.score_names if model.predictor else []
-    return [
-        {
-            **speaker.sitting._asdict(),
-            "recordings": speaker.recordings,
-            "accepted": speaker.accepted,
-            **{name: speaker.scores.get(name) for name in scores},
-            "balanced_accuracy": speaker.balanced_accuracy,
-            "anps": speaker.anps.overall,
-            "anps_vowels": speaker.anps.vowels,
-            "anps_consonants": speaker.anps.consonants,
-            **{anps_column(name): local.value for name, local in speaker.anps.local.items()},
-            **({"notice": model.notice} if model.notice else {}),
-        }
-        for speaker in speakers
-    ]
+    notice = {"notice": model.notice} if model.notice else {}
+    return [_speaker_row(speaker, scores, model.healthy) | notice for speaker in speakers]
+
+
+def _speaker_row(
+    speaker: SpeakerResult, scores: Sequence[str], healthy: HealthyRanges
+) -> dict[str, object]:
+    anps, proficiency = speaker.anps, speaker.proficiency
+    intervals = {name: speaker.intervals.get(name) for name in scores} | {"anps": anps.interval}
+    return {
+        **speaker.sitting._asdict(),
+        "recordings": speaker.recordings,
+        "accepted": speaker.accepted,
+        "speech_seconds": speaker.seconds,
+        **{name: speaker.scores.get(name) for name in scores},
+        "balanced_accuracy": speaker.balanced_accuracy,
+        "deviation": speaker.deviation,
+        "structure_distance": proficiency.distance if proficiency else None,
+        "anps": anps.overall,
+        "anps_vowels": anps.vowels,
+        "anps_consonants": anps.consonants,
+        **{anps_column(name): local.value for name, local in anps.local.items()},
+        "below_healthy_range": "; ".join(healthy.below(anps)),
+        **{
+            f"{name}_{end}": value
+            for name, interval in intervals.items()
+            for end, value in zip(("low", "high"), interval or (None, None), strict=True)
+        },
+    }

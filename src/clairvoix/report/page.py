@@ -8,9 +8,9 @@ import jinja2
 
 from clairvoix.data.files import write_text
 from clairvoix.model import Model
-from clairvoix.pipeline import SpeakerResult
 from clairvoix.reading.reading import Reading, SkippedWord, Word
 from clairvoix.reading.result import Result
+from clairvoix.speakers import SpeakerResult
 
 
 def write_page(

@@ -1,134 +1,184 @@
-"""The scorer and the thesis's regression together: training them by speaker, and using them."""
+"""An ensemble of members, calibrated: the scores of phones, words, recordings and speakers."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 from torch import nn
 
 from clairvoix.config import Config, Scale
-from clairvoix.data.ratings import Rating
-from clairvoix.data.utterance import Sitting
-from clairvoix.errors import UserError
-from clairvoix.interpret.ncd import Detectors
+from clairvoix.interpret.anps import Interval, Reference
 from clairvoix.reading.reading import Reading, SkippedWord
+from clairvoix.reading.result import Block, Result
+from clairvoix.scoring.calibration import Calibration
 from clairvoix.scoring.gop import PhoneFacts
-from clairvoix.scoring.regression import BlockRegression, fit_regression, regression_columns
-from clairvoix.scoring.scales import from_unit, to_unit, worst
-from clairvoix.scoring.scorer import Levels, Scorer, fit_scorer
-
-REGRESSION_PREFIX = "regression_"
+from clairvoix.scoring.member import (
+    FROM_DETECTORS,
+    FROM_LOGITS,
+    PREFIXES,
+    SCORER,
+    Example,
+    Member,
+    Shapes,
+    level_targets,
+    overall_targets,
+)
+from clairvoix.scoring.scales import from_unit, worst
+from clairvoix.scoring.scorer import Levels
 
 
 @dataclass(frozen=True)
-class Example:
-    sitting: Sitting
-    blocks: np.ndarray
-    facts: PhoneFacts | None  # None without a prompt.
-    rating: Rating
+class SittingScores:
+    scores: dict[str, float] = field(default_factory=dict)
+    intervals: dict[str, Interval] = field(default_factory=dict)
+    attribution: dict[str, dict[str, float]] = field(default_factory=dict)
 
 
 class Predictor(nn.Module):
-    learnt: torch.Tensor  # Whether any phone, any word, then each overall rating was in training.
+    learnt_levels: torch.Tensor  # Whether phones, words, then each aspect of words were rated.
+    learnt_scores: torch.Tensor  # Likewise for each of `scales`.
+    chosen: torch.Tensor  # Which regression serves for detectors, and which for logits.
 
-    def __init__(self, detectors: list[Detectors], phones: int, config: Config) -> None:
+    def __init__(self, shapes: Shapes, config: Config, members: int) -> None:
         super().__init__()
-        self.scales = config.ratings
-        ratings = len(self.scales.overall)
-        columns = regression_columns(detectors, phones, config.scoring)
-        self.regression = BlockRegression(columns, ratings, config.scoring)
-        self.scorer = Scorer(phones, ratings, config.scoring)
-        self.register_buffer("learnt", torch.zeros(2 + 2 * ratings, dtype=torch.bool))
+        self.ratings = config.ratings
+        self.scales = {p + name: s for p in PREFIXES for name, s in self.ratings.overall.items()}
+        self.members = [Member(shapes, config) for _ in range(members)]
+        self.registered = nn.ModuleList(self.members)
+        self.calibration = Calibration(len(self.scales))
+        levels = 2 + len(self.ratings.word_aspects)
+        self.register_buffer("learnt_levels", torch.zeros(levels, dtype=torch.bool))
+        self.register_buffer("learnt_scores", torch.zeros(len(self.scales), dtype=torch.bool))
+        self.register_buffer("chosen", torch.zeros(2, dtype=torch.long))
 
     @property
     def score_names(self) -> list[str]:
-        names = [
-            prefix + name for prefix in ("", REGRESSION_PREFIX) for name in self.scales.overall
-        ]
-        return [name for name, known in zip(names, self.learnt[2:], strict=True) if known]
+        return [name for name, known in zip(self.scales, self.learnt_scores, strict=True) if known]
 
-    def fit(self, examples: Sequence[Example], config: Config) -> None:
-        spoken = [example for example in examples if len(example.blocks)]
-        if not spoken:
-            raise UserError("no accepted recording has a rating to learn from")
-        ratings = len(self.scales.overall)
-        overall = np.array([self._overall_targets(example.rating) for example in spoken])
-        blocks = [example.blocks for example in spoken]
-        fit_regression(
-            self.regression, blocks, overall, _numbered(spoken), config.scoring.regression_steps
-        )
-        self.learnt[2 + ratings :] = torch.from_numpy(~np.isnan(overall).all(axis=0))
-        prompted = [example for example in examples if example.facts]
-        facts = [example.facts for example in prompted if example.facts]
-        if facts:
-            targets = [self._targets(e.rating, f) for e, f in zip(prompted, facts, strict=True)]
-            fit_scorer(
-                self.scorer, facts, targets, _numbered(prompted), config.scoring.scorer_steps
-            )
-            missing = [
-                [np.isnan(t.phones).all(), np.isnan(t.words).all(), *np.isnan(t.overall)]
-                for t in targets
+    def calibrate(self, examples: Sequence[Example], unheard: np.ndarray) -> None:
+        """`unheard` is `predict_overall` of each example, by a member that left it out."""
+        for example in (example for example in examples if example.facts):
+            phones, words, _ = level_targets(example, self.ratings)
+            self.learnt_levels |= ~torch.cat([phones[:1], words[0]]).isnan()
+        targets = np.array([overall_targets(example.rating, self.ratings) for example in examples])
+        errors = np.nansum((unheard[:, 1:] - targets[:, None]) ** 2, axis=(0, 2))
+        for number, prefix in enumerate((FROM_DETECTORS, FROM_LOGITS)):
+            own = np.array(self.members[0].prefixes) == prefix
+            self.chosen[number] = int(np.where(own, errors, np.inf).argmin())
+        predictions = np.hstack([unheard[:, n] for n in (0, *(1 + self.chosen).tolist())])
+        sittings = np.array([str(example.sitting) for example in examples])
+        seconds = np.array([example.seconds for example in examples])
+        for score, name in enumerate(self.scales):
+            x, y = predictions[:, score], targets[:, score % targets.shape[1]]
+            self.learnt_scores[score] = not np.isnan(x + y).all()
+            self.calibration.fit(score, x, y, sittings, seconds, self._weights(name, examples))
+
+    def score(self, results: Sequence[Result], examples: Sequence[Example]) -> None:
+        """Writes every score into the results of one sitting."""
+        prompted = [example.facts for example in examples if example.facts]
+        levels = iter(self._predict_levels(prompted) if prompted else ())
+        for result, example in zip(results, examples, strict=True):
+            overall = {}
+            if example.facts:
+                own = next(levels)
+                self._write_levels(result.reading, own)
+                overall[SCORER] = own.overall.numpy()
+            if not len(example.blocks):  # Without any speech there is nothing to give a score to.
+                continue
+            per_block, overall[FROM_DETECTORS] = self._regress(0, example.blocks)
+            _, overall[FROM_LOGITS] = self._regress(1, example.blocks)
+            result.scores = {k: v for p, own in overall.items() for k, v in self._named(p, own)}
+            result.intervals = self._intervals(result.scores, example.seconds)
+            result.timeline = [
+                Block(start, end, dict(self._named(FROM_DETECTORS, own)))
+                for (start, end), own in zip(example.block_times.tolist(), per_block, strict=True)
             ]
-            self.learnt[: 2 + ratings] = torch.from_numpy(~np.all(missing, axis=0))
-        self.eval()
 
-    def score(
-        self, reading: Reading, blocks: np.ndarray, facts: PhoneFacts | None
-    ) -> dict[str, float]:
-        """Writes the word and phone scores into the reading, and returns the overall ones."""
-        phones_learnt, words_learnt, *learnt = self.learnt.tolist()
-        names = list(self.scales.overall)
+    def summarise(
+        self, results: Sequence[Result], examples: Sequence[Example], reference: Reference
+    ) -> SittingScores:
+        """From recordings of one sitting that `score` has been through."""
         scores: dict[str, float] = {}
-        if facts:
-            levels = self.scorer.predict(facts)
-            if len(blocks):  # Without any speech there is nothing to give a score to.
-                scores |= self._named("", levels.overall, learnt[: len(names)])
-            phone_scores = iter(levels.phones)
-            for entry, word_score in zip(reading.by_position, levels.words, strict=True):
-                missed = isinstance(entry, SkippedWord)
-                entry.score = _scaled(
-                    word_score, self.scales.word if words_learnt else None, missed
-                )
-                for phone in entry.phones:
-                    scale = self.scales.phone if phones_learnt else None
-                    phone.score = _scaled(next(phone_scores), scale, missed)
-        if len(blocks):
-            means = self.regression.predict(blocks).mean(axis=0)
-            scores |= self._named(REGRESSION_PREFIX, means, learnt[len(names) :])
-        return scores
-
-    def _named(self, prefix: str, values: np.ndarray, learnt: list[bool]) -> dict[str, float]:
-        rows = zip(self.scales.overall.items(), values, learnt, strict=True)
-        return {
-            prefix + name: from_unit(value, scale) for (name, scale), value, known in rows if known
-        }
-
-    def _overall_targets(self, rating: Rating) -> np.ndarray:
-        scales = self.scales.overall.items()
-        return np.array(
-            [to_unit(rating.overall.get(name), scale) for name, scale in scales], np.float32
+        intervals: dict[str, Interval] = {}
+        for name in self.score_names:
+            pairs = zip(results, examples, strict=True)
+            if found := [(r.scores[name], e) for r, e in pairs if name in r.scores]:
+                values, own = zip(*found, strict=True)
+                scores[name] = round(float(np.average(values, weights=self._weights(name, own))), 4)
+                intervals |= self._intervals({name: scores[name]}, sum(e.seconds for e in own))
+        spoken = [example.blocks for example in examples if len(example.blocks)]
+        return SittingScores(
+            scores, intervals, self._attribute(spoken, reference) if spoken else {}
         )
 
-    def _targets(self, rating: Rating, facts: PhoneFacts) -> Levels:
-        return Levels(
-            _level_targets(rating.phones, len(facts.phones), self.scales.phone),
-            _level_targets(rating.words, facts.positions[-1] + 1, self.scales.word),
-            self._overall_targets(rating),
-        )
+    def _weights(self, name: str, examples: Sequence[Example]) -> np.ndarray:
+        """Listeners rate recordings, so the scorer's count alike. A regression averages blocks."""
+        return np.array([1 if name in self.ratings.overall else len(e.blocks) for e in examples])
 
+    def _predict_levels(self, batch: Sequence[PhoneFacts]) -> list[Levels]:
+        each = zip(*(member.scorer.predict(batch) for member in self.members), strict=True)
+        phones, words, overall = (torch.stack(level).mean(dim=0) for level in each)
+        phone_counts = [len(facts.phones) for facts in batch]
+        word_counts = [int(facts.positions[-1]) + 1 for facts in batch]
+        return list(map(Levels, phones.split(phone_counts), words.split(word_counts), overall))
 
-def assign_folds(speakers: Iterable[str], folds: int, seed: int) -> dict[str, int]:
-    """Each speaker's fold. All of a person's sessions and tasks stay together."""
-    names = sorted(set(speakers))
-    order = np.random.default_rng(seed).permutation(len(names))
-    return {name: int(rank) % folds for name, rank in zip(names, order, strict=True)}
+    def _write_levels(self, reading: Reading, levels: Levels) -> None:
+        scales = [self.ratings.phone, self.ratings.word, *self.ratings.word_aspects.values()]
+        known = self.learnt_levels.tolist()
+        phone_scale, *word_scales = (s if k else None for s, k in zip(scales, known, strict=True))
+        phone_scores = iter(levels.phones.tolist())
+        for entry, values in zip(reading.by_position, levels.words.tolist(), strict=True):
+            missed = isinstance(entry, SkippedWord)
+            entry.score, *aspects = (
+                _scaled(value, scale, missed)
+                for value, scale in zip(values, word_scales, strict=True)
+            )
+            named = zip(self.ratings.word_aspects, aspects, strict=True)
+            entry.aspects = {name: value for name, value in named if value is not None}
+            for phone in entry.phones:
+                phone.score = _scaled(next(phone_scores), phone_scale, missed)
 
+    def _regress(self, kind: int, blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        each = [member.regressions[self.chosen[kind]].predict(blocks) for member in self.members]
+        per_block, pooled = (sum(own) / len(each) for own in zip(*each, strict=True))
+        return np.asarray(per_block), np.asarray(pooled)
 
-def _level_targets(values: list[float] | None, count: int, scale: Scale | None) -> np.ndarray:
-    if values is None or scale is None or len(values) != count:
-        return np.full(count, np.nan, dtype=np.float32)
-    return to_unit(values, scale)
+    def _named(self, prefix: str, values: np.ndarray) -> list[tuple[str, float]]:
+        first, known = PREFIXES.index(prefix) * len(values), self.learnt_scores.tolist()
+        return [
+            (prefix + name, from_unit(self.calibration.apply_line(score, value), scale))
+            for score, ((name, scale), value) in enumerate(
+                zip(self.ratings.overall.items(), values, strict=True), first
+            )
+            if known[score]
+        ]
+
+    def _intervals(self, scores: dict[str, float], seconds: float) -> dict[str, Interval]:
+        intervals = {}
+        for score, (name, scale) in enumerate(self.scales.items()):
+            if name in scores and (margin := self.calibration.margin(score, seconds)) is not None:
+                unit = (scores[name] - scale.low) / (scale.high - scale.low)
+                intervals[name] = from_unit(unit - margin, scale), from_unit(unit + margin, scale)
+        return intervals
+
+    def _attribute(
+        self, recordings: list[np.ndarray], reference: Reference
+    ) -> dict[str, dict[str, float]]:
+        """The points that each feature's detectors add, against the best-rated speech."""
+        regressions = [member.regressions[self.chosen[0]] for member in self.members]
+        sums = sum(len(own) * r.attribute(own) for r in regressions for own in recordings)
+        # A neuron that detects two features gives half to each.
+        shares = reference.membership / reference.membership.sum(axis=1, keepdims=True)
+        units = sums @ shares / (len(regressions) * sum(map(len, recordings)))
+        features, attribution = [own.name for own in reference.detectors], {}
+        for row, (rating, scale) in enumerate(self.ratings.overall.items()):
+            name = FROM_DETECTORS + rating
+            if name in self.score_names:
+                slope = float(self.calibration.terms[list(self.scales).index(name), 0])
+                points = (units[row] * slope * (scale.high - scale.low)).round(3).tolist()
+                attribution[name] = dict(zip(features, points, strict=True))
+        return attribution
 
 
 def _scaled(value: float, scale: Scale | None, missed: bool) -> float | None:
@@ -136,8 +186,3 @@ def _scaled(value: float, scale: Scale | None, missed: bool) -> float | None:
         return None
     # Corpora hold few skipped words, so the scorer's own guess for one would be too kind.
     return worst(scale) if missed else from_unit(value, scale)
-
-
-def _numbered(examples: Sequence[Example]) -> np.ndarray:
-    numbers: dict[Sitting, int] = {}
-    return np.array([numbers.setdefault(example.sitting, len(numbers)) for example in examples])

@@ -16,6 +16,12 @@ def from_unit(value: float, scale: Scale) -> float:
     return round(scale.low + min(1.0, max(0.0, float(value))) * (scale.high - scale.low), 4)
 
 
+def goodness_share(values: object, scale: Scale) -> np.ndarray:
+    """From 0 at the worst end of the scale to 1 at its normal end."""
+    units = to_unit(values, scale)
+    return units if scale.normal == "high" else 1 - units
+
+
 def worst(scale: Scale) -> float:
     return scale.low if scale.normal == "high" else scale.high
 
@@ -45,29 +51,3 @@ class Standardiser(nn.Module):
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         return ((rows - self.mean) / self.deviation).clamp(-6, 6)
-
-
-class Calibration(nn.Module):
-    """A line per rating that undoes the pull to the middle, which flatters the most impaired."""
-
-    slope: torch.Tensor
-    intercept: torch.Tensor
-
-    def __init__(self, ratings: int) -> None:
-        super().__init__()
-        self.register_buffer("slope", torch.ones(ratings))
-        self.register_buffer("intercept", torch.zeros(ratings))
-
-    def fit(self, predictions: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> None:
-        """Regresses each group's mean target on its mean prediction; both are rows by ratings."""
-        for column in range(targets.shape[1]):
-            rated = ~np.isnan(targets[:, column])
-            _, members, sizes = np.unique(groups[rated], return_inverse=True, return_counts=True)
-            x, y = (np.bincount(members, a[rated, column]) / sizes for a in (predictions, targets))
-            if len(sizes) >= 3 and x.std() > 1e-3:
-                slope = float(np.clip(np.polyfit(x, y, 1)[0], 0.5, 3))
-                self.slope[column] = slope
-                self.intercept[column] = float(y.mean() - slope * x.mean())
-
-    def forward(self, predictions: torch.Tensor) -> torch.Tensor:
-        return predictions * self.slope + self.intercept

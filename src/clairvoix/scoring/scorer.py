@@ -1,104 +1,119 @@
 """Scores each phone, each word and the whole reading. It learns whichever of them were rated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 
-from clairvoix.config import ScoringConfig
 from clairvoix.networks import take_step, warm_cosine
 from clairvoix.scoring.gop import OWN_VALUES, PhoneFacts
-from clairvoix.scoring.scales import Calibration, Standardiser, masked_error
+from clairvoix.scoring.scales import Standardiser, masked_error
 
-_BATCH_PHONES = 1000
+_BATCH_PHONES = 600
 _LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 0.004, 0.3, 0.2
-_OVERALL_WEIGHT = 2.0
+_WORD_WEIGHT, _OVERALL_WEIGHT = 1.0, 1.0
+_CONTEXT_LAYERS = 2
 
 
-@dataclass(frozen=True)
-class Levels:
-    """Values from 0 to 1 for one utterance; as targets, NaN where nobody rated."""
+class Levels(NamedTuple):
+    """Values from 0 to 1, laid end to end; as targets, NaN where nobody rated."""
 
-    phones: np.ndarray
-    words: np.ndarray
-    overall: np.ndarray
+    phones: torch.Tensor
+    words: torch.Tensor  # A column for the word's score, then one per aspect.
+    overall: torch.Tensor  # A row per recording.
+
+
+class _Inputs(NamedTuple):
+    phones: torch.Tensor
+    values: torch.Tensor
+    embeddings: torch.Tensor
+    word_sizes: torch.Tensor
+    sizes: torch.Tensor  # Of the recordings.
 
 
 class Scorer(nn.Module):
-    """Each phone is seen alone, then beside the means of its word and of its utterance."""
+    """Each phone is seen alone, then beside its neighbours, its word and its recording."""
 
-    def __init__(self, phones: int, ratings: int, config: ScoringConfig) -> None:
+    def __init__(self, phones: int, embedding: int, words: int, ratings: int, hidden: int) -> None:
         super().__init__()
-        hidden = config.scorer_hidden
         self.standardise = Standardiser(OWN_VALUES + phones)
-        self.identity = nn.Embedding(phones, hidden)
+        self.standardise_embedding = Standardiser(embedding)
+        self.identity = nn.Embedding(phones, 2 * hidden)
         nn.init.normal_(self.identity.weight, std=0.1)
         self.alone = nn.Linear(OWN_VALUES + phones, hidden)
-        self.in_context = nn.Sequential(
-            nn.Dropout(_DROPOUT), nn.Linear(3 * hidden, hidden), nn.ReLU()
+        self.project = nn.Linear(embedding, hidden, bias=False)
+        self.in_context = nn.ModuleList(
+            nn.Sequential(nn.Linear(5 * hidden, hidden), nn.ReLU(), nn.Dropout(_DROPOUT))
+            for _ in range(_CONTEXT_LAYERS)
         )
         self.phone_head = nn.Linear(hidden, 1)
-        self.word_head = nn.Linear(hidden, 1)
+        self.word_head = nn.Linear(hidden, words)
         self.overall_head = nn.Linear(hidden, ratings)
-        self.calibrate = Calibration(ratings)
+        for head in (self.phone_head, self.word_head, self.overall_head):
+            nn.init.zeros_(head.weight)
 
-    def forward(self, batch: Sequence[PhoneFacts]) -> tuple[torch.Tensor, ...]:
-        """The batch's phones, words and utterances, each laid end to end, uncalibrated."""
-        word_offsets = np.cumsum([0, *(facts.positions[-1] + 1 for facts in batch)])
-        words = _joined(
-            [f.positions + offset for f, offset in zip(batch, word_offsets, strict=False)]
+    def inputs(self, facts: PhoneFacts) -> _Inputs:
+        embeddings = self.standardise_embedding(torch.from_numpy(facts.embeddings).float())
+        return _Inputs(
+            torch.from_numpy(facts.phones),
+            self.standardise(torch.from_numpy(facts.values)),
+            embeddings.nan_to_num_(),
+            torch.from_numpy(np.bincount(facts.positions)),
+            torch.tensor([len(facts.phones)]),
         )
-        utterances = _joined([np.full(len(facts.phones), n) for n, facts in enumerate(batch)])
-        values = self.standardise(_joined([facts.values for facts in batch]))
-        hidden = (self.alone(values) + self.identity(_joined([f.phones for f in batch]))).relu()
-        contexts = [
-            _means(hidden, groups).index_select(0, groups) for groups in (words, utterances)
-        ]
-        hidden = self.in_context(torch.cat([hidden, *contexts], dim=1))
-        return (
+
+    def forward(self, batch: Sequence[_Inputs]) -> Levels:
+        phones, values, embeddings, word_sizes, sizes = map(torch.cat, zip(*batch, strict=True))
+        words, recordings = map(torch.repeat_interleave, (word_sizes, sizes))
+        same = (recordings[1:] == recordings[:-1])[:, None]
+        # What a sound says of the speaker depends on which phone was wanted.
+        gain, shift = self.identity(phones).chunk(2, dim=1)
+        projected = nn.functional.dropout(self.project(embeddings), 0.5, self.training)
+        hidden = ((self.alone(values) + _EMBEDDING * projected) * (1 + gain) + shift).relu()
+        for layer in self.in_context:
+            contexts = [
+                nn.functional.pad(hidden[:-1] * same, (0, 0, 1, 0)),
+                nn.functional.pad(hidden[1:] * same, (0, 0, 0, 1)),
+                _means(hidden, words, word_sizes).index_select(0, words),
+                _means(hidden, recordings, sizes).index_select(0, recordings),
+            ]
+            hidden = hidden + layer(torch.cat([hidden, *contexts], dim=1))
+        return Levels(
             self.phone_head(hidden)[:, 0].sigmoid(),
-            self.word_head(_means(hidden, words))[:, 0].sigmoid(),
-            self.overall_head(_means(hidden, utterances)).sigmoid(),
+            self.word_head(_means(hidden, words, word_sizes)).sigmoid(),
+            self.overall_head(_means(hidden, recordings, sizes)).sigmoid(),
         )
 
     @torch.no_grad()
-    def predict(self, facts: PhoneFacts) -> Levels:
-        phones, words, overall = self([facts])
-        return Levels(phones.numpy(), words.numpy(), self.calibrate(overall)[0].numpy())
+    def predict(self, batch: Sequence[PhoneFacts]) -> Levels:
+        levels: Levels = self([self.inputs(facts) for facts in batch])
+        return levels
+
+
+_EMBEDDING = 0.3
 
 
 def fit_scorer(
-    scorer: Scorer,
-    facts: Sequence[PhoneFacts],
-    targets: Sequence[Levels],
-    sittings: np.ndarray,
-    steps: int,
+    scorer: Scorer, facts: Sequence[PhoneFacts], targets: Sequence[Levels], steps: int
 ) -> None:
-    values = _joined([own.values for own in facts])
+    values = torch.from_numpy(np.concatenate([own.values for own in facts]))
+    embeddings = torch.from_numpy(np.concatenate([own.embeddings for own in facts]))
     scorer.standardise.fit(values)
+    scorer.standardise_embedding.fit(embeddings[~embeddings[:, 0].isnan()].float())
+    inputs = [scorer.inputs(own) for own in facts]
     size = max(4, _BATCH_PHONES * len(facts) // len(values))
     optimiser = torch.optim.AdamW(scorer.parameters(), weight_decay=_WEIGHT_DECAY)
     for step in range(steps):
         batch = torch.randint(len(facts), (size,)).tolist()
-        phones, words, overall = scorer([facts[index] for index in batch])
-        loss = (
-            masked_error(phones, _joined([targets[index].phones for index in batch]))
-            + masked_error(words, _joined([targets[index].words for index in batch]))
-            + masked_error(overall, _joined([targets[index].overall[None] for index in batch]))
-            * _OVERALL_WEIGHT
-        )
+        predicted = scorer([inputs[index] for index in batch])
+        wanted = map(torch.cat, zip(*(targets[index] for index in batch), strict=True))
+        phones, words, overall = map(masked_error, predicted, wanted)
+        loss = phones + _WORD_WEIGHT * words + _OVERALL_WEIGHT * overall
         take_step(optimiser, loss, _LEARNING_RATE * warm_cosine(step / steps))
     scorer.eval()
-    fitted = np.array([scorer.predict(own).overall for own in facts])
-    scorer.calibrate.fit(fitted, np.array([target.overall for target in targets]), sittings)
 
 
-def _joined(arrays: list[np.ndarray]) -> torch.Tensor:
-    return torch.from_numpy(np.concatenate(arrays))
-
-
-def _means(rows: torch.Tensor, groups: torch.Tensor) -> torch.Tensor:
-    sizes = torch.bincount(groups)
+def _means(rows: torch.Tensor, groups: torch.Tensor, sizes: torch.Tensor) -> torch.Tensor:
     return rows.new_zeros(len(sizes), rows.shape[1]).index_add(0, groups, rows) / sizes[:, None]

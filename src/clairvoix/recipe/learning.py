@@ -1,0 +1,114 @@
+"""Stage 10: learns the ratings. No speaker is scored by a predictor that has heard them."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from clairvoix import parts, pipeline
+from clairvoix.checkpoint import seeded
+from clairvoix.data.files import read_arrays, read_json, write_json, write_jsonl
+from clairvoix.networks import load_weights, save_weights
+from clairvoix.recipe import layout
+from clairvoix.recipe.listening import stored_examples
+from clairvoix.recipe.progress import tell
+from clairvoix.recipe.work import Work, sittings, without_errors
+from clairvoix.scoring.folds import assign_folds, ensemble_plan, member_plan
+from clairvoix.scoring.member import Example, Member
+from clairvoix.scoring.predictor import Predictor
+
+_MIN_SPEAKERS = 3
+_UNHEARD = "unheard"
+
+
+@dataclass(frozen=True)
+class _Training:
+    examples: list[Example]
+    fold_of: dict[str, int]  # Empty if too few speakers are rated.
+
+    @property
+    def folds(self) -> int:
+        return len(set(self.fold_of.values()))
+
+    def within(self, folds: set[int]) -> np.ndarray:
+        return np.array([self.fold_of[e.sitting.speaker] in folds for e in self.examples])
+
+
+def _read_training(work: Work) -> _Training:
+    examples: list[Example] = []
+    for shard in work.shards("rated"):
+        results = [
+            result
+            for result in work.read_results("heard", shard)
+            if result.status == "accepted" and not result.utterance.held_out
+            if work.rating(result).any_score
+        ]
+        examples += stored_examples(work, shard, results).values()
+    speakers = {example.sitting.speaker for example in examples}
+    enough = len(speakers) >= _MIN_SPEAKERS
+    folds = assign_folds(speakers, work.config.scoring.folds, work.config.seed)
+    return _Training(examples, folds if enough else {})
+
+
+def train_members(work: Work) -> None:
+    """Each member's file also holds what it predicts for the speakers that it left out."""
+    training = _read_training(work)
+    for number, left_out in work.share(list(enumerate(member_plan(training.folds)))):
+        if not (path := work.file("networks", f"member.{number}")).exists():
+            seeded(work.config.seed, number)
+            member, unheard = Member(work.model.shapes, work.config), training.within(left_out)
+            member.fit([training.examples[n] for n in np.flatnonzero(~unheard)], work.config)
+            found = member.predict_overall([training.examples[n] for n in np.flatnonzero(unheard)])
+            save_weights(member, path, {_UNHEARD: found})
+
+
+def calibrate(work: Work) -> None:
+    """Makes a predictor to test on each fold, and the model's own, which has heard them all."""
+    training = _read_training(work)
+    write_json(work.root / layout.FOLDS, training.fold_of)
+    if not training.folds:
+        tell(
+            f"Fewer than {_MIN_SPEAKERS} speakers are rated, so the model gives ANPS but no scores."
+        )
+        return
+    for tested in (*range(training.folds), None):
+        plan = ensemble_plan(training.folds, tested)
+        predictor = Predictor(work.model.shapes, work.config, len(plan))
+        examples, unheard = [], []
+        for member, (number, fold) in zip(predictor.members, plan, strict=True):
+            arrays = read_arrays(path := work.file("networks", f"member.{number}"))
+            left_out = training.within(member_plan(training.folds)[number])
+            unheard.append(arrays.pop(_UNHEARD)[training.within({fold})[left_out]])
+            examples += [training.examples[n] for n in np.flatnonzero(training.within({fold}))]
+            load_weights(member, path, arrays)
+        predictor.calibrate(examples, np.concatenate(unheard))
+        save_weights(predictor, _predictor_file(work, tested))
+
+
+def score(work: Work) -> None:
+    """Beside the recordings, a line per sitting: from the accepted ones, then from all of them."""
+    fold_of, load = read_json(work.root / layout.FOLDS), functools.cache(work.model.load_predictor)
+    for shard in work.unfinished("scores", "rated"):
+        results, pairs = work.read_results("heard", shard), []
+        stored = stored_examples(work, shard, results)
+        for sitting in sittings(results):
+            fold = fold_of.get(sitting[0].utterance.speaker)
+            predictor = load(_predictor_file(work, fold)) if fold_of else None
+            heard = without_errors(sitting)
+            examples = [stored[result.utterance.id] for result in heard]
+            pipeline.score_recordings(heard, examples, predictor, work.model)
+            subsets = (tuple(pipeline.accepted_among(heard)), tuple(range(len(heard))))
+            found = {
+                subset: pipeline.score_sitting(heard, examples, subset, predictor, work.model)
+                for subset in {*subsets}
+            }
+            pairs.append([found[subset] for subset in subsets])
+        write_jsonl(work.file("speaker_scores", shard), pairs)
+        write_jsonl(work.file("scores", shard), results)
+
+
+def _predictor_file(work: Work, tested: int | None) -> Path:
+    if tested is None:
+        return work.model_folder / parts.PREDICTOR
+    return work.file("networks", f"fold.{tested}")
