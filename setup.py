@@ -37,4 +37,6 @@ setup(
         "urllib3",  # Lhotse imports it without declaring it.
         "werkzeug>=3.1",
     ],
+    # pyworld 0.3.5 imports pkg_resources, which later setuptools no longer hold.
+    extras_require={"vocoder": ["pyworld>=0.3.5", "setuptools<81"]},
 )

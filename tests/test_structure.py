@@ -1,23 +1,27 @@
 """Pronunciation structures, on made-up speakers whose sounds are known."""
 
 import csv
+import importlib
+import itertools
 import json
 import math
 from dataclasses import asdict, replace
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 import spoken
-from helpers import read_lines
+from helpers import ROOT, read_lines, run_script
 from scipy.integrate import trapezoid
 from scipy.signal import lfilter, welch
 from scipy.stats import multivariate_normal, norm
 
-from clairvoix import compare
+from clairvoix import compare, load_model
 from clairvoix.data.files import read_arrays, write_arrays
+from clairvoix.features.mel import log_mel as compute_log_mel
 from clairvoix.lang.language import load_language
-from clairvoix.lang.prompt import PromptWord
+from clairvoix.lang.prompt import PromptWord, make_prompt
 from clairvoix.reading.reading import Phone, Reading, Word
 from clairvoix.records import build
 from clairvoix.structure.clustering import make_tree
@@ -29,7 +33,9 @@ from clairvoix.structure.events import (
     phone_tokens,
 )
 from clairvoix.structure.gaussians import Gaussians, bhattacharyya, estimate_gaussians
+from clairvoix.structure.loops import recognise
 from clairvoix.structure.maps import plane_coordinates
+from clairvoix.structure.prediction import predict_distances, split_pairs
 from clairvoix.structure.proficiency import (
     Proficiency,
     make_reference,
@@ -42,9 +48,11 @@ from clairvoix.structure.structures import (
     Structure,
     contrast_distances,
     event_pairs,
+    group_distances,
     make_structure,
     substance_distances,
 )
+from clairvoix.structure.transcripts import split_ipa, symbol_costs, transcript_distances
 from clairvoix.structure.warp import warp_audio, warp_frequencies, warp_matrix
 
 ENGLISH = load_language("en")
@@ -108,24 +116,43 @@ def test_an_invertible_affine_map_of_each_stream_changes_no_contrast(seed):
     after = structure(np.hstack([mapped(frames[:, stream]) for stream in streams]))
     assert np.isfinite(before.contrasts).sum() == events * (events - 1)
     np.testing.assert_allclose(after.contrasts, before.contrasts, rtol=1e-4)
-    assert contrast_distances([before.standardised()], [after.standardised()], 0.25) < 1e-3
+    assert group_distances([before, after], config)[0, 1] < 1e-3
     # A map that mixes the streams is not excused.
     mixed = structure(frames @ rng.normal(size=(2 * width, 2 * width)))
-    assert contrast_distances([before], [mixed], 0.25) > 1e-3
+    assert contrast_distances([before, mixed], 0.25)[0, 1] > 1e-3
 
 
 def test_a_missing_event_leaves_the_comparison():
     nan = np.nan
     rows = ([1, 2, 3], [4, 6, 3], [2, nan, nan], [nan, nan, 1], [nan, nan, nan])
     speakers = [Structure(event_pairs(3), np.array([row], float)) for row in rows]
-    distances = contrast_distances(speakers, speakers, 0.25)
+    distances = contrast_distances(speakers, 0.25)
     np.testing.assert_allclose(distances[0], [0, np.sqrt(25 / 3), 1, 2, nan])
     assert np.isnan(distances[2, 3])
-    assert np.isnan(contrast_distances(speakers, speakers, 0.5)[0, 2])
+    assert np.isnan(contrast_distances(speakers, 0.5)[0, 2])
     assert np.isnan(speakers[4].standardised().contrasts).all()
     means = ([0, 0, 0], [4, 0, nan], [nan, nan, nan])
     voices = [Gaussians(np.array(own, float)[:, None], np.ones((3, 1, 1))) for own in means]
     np.testing.assert_allclose(substance_distances(voices, 0.25)[:, 0], [0, 1, nan])
+
+
+def test_taking_off_what_a_group_shares_brings_out_the_accents():
+    rng = np.random.default_rng(0)
+    language, accents = rng.normal(size=4950), rng.normal(0, 0.3, (2, 4950))
+    noises = [1.2, 1.2, *[0.3] * 38]  # The first speaker of each accent is poorly recorded.
+    speakers = [
+        Structure(event_pairs(100), language + accents[n % 2] + rng.normal(0, noise, (1, 4950)))
+        for n, noise in enumerate(noises)
+    ]
+    speakers = [speaker.standardised() for speaker in speakers]
+    alone, together = (
+        group_distances(speakers, replace(CONFIG, common_share=share)) for share in (0, 0.8)
+    )
+    correlation = np.corrcoef(speakers[0].contrasts, speakers[1].contrasts)[0, 1]
+    assert alone[0, 1] == pytest.approx(np.sqrt(2 - 2 * correlation))
+    # The gap between the accents, beside what the poor recording costs.
+    gains = [(each[0, 3] - each[0, 2]) / (each[0, 2] - each[4, 2]) for each in (alone, together)]
+    assert gains[1] > 1.5 * gains[0] > 0
 
 
 def test_a_variant_pronunciation_keeps_its_place_in_the_passage():
@@ -255,7 +282,7 @@ def test_compare_writes_every_input_and_every_speaker(clairvoix, speakers, tmp_p
     assert set(cells[1]) == set(cells[4]) == {""}
     quieter, itself, shorter = cells[2, [0, 2, 3]].astype(float)
     assert itself == 0
-    assert quieter < 0.05 < shorter < 0.7  # Unrelated structures lie 1.41 apart.
+    assert quieter < 0.05 < shorter < 1  # Unrelated structures lie 1.41 apart.
     labels = {text.text for text in ElementTree.parse(out / "dendrogram.svg").iter()}
     assert {ODD_NAME, "plain · f · 30 · </script>", "short"} <= labels
     assert "silent" not in labels
@@ -272,3 +299,107 @@ def test_compare_in_python_and_what_it_refuses(clairvoix, speakers, tmp_path):
     (tmp_path / "distances.csv").write_text("mine")
     assert clairvoix("compare", speakers, tmp_path).status == 2
     assert (tmp_path / "distances.csv").read_text() == "mine"
+
+
+# Phone n lies at n on a line, with a variance that makes the root of the BD the gap itself.
+IN_A_ROW = Gaussians(np.arange(39.0)[:, None], np.full((39, 1, 1), 1 / 8))
+
+
+def test_ipa_keeps_its_diacritics_and_is_costed_by_the_nearest_phones():
+    assert split_ipa("[ˈpʰli:z t͡ʃ ẽ]") == ["pʰ", "l", "iː", "z", "t", "ʃ", "e\u0303"]
+    costs = symbol_costs(["ɑ", "ɑː", "ʌ", "AO", "ɣ"], IN_A_ROW, ENGLISH)
+    np.testing.assert_allclose(costs[0], [0, 0.5, 2, 3, 40 / 3])
+
+
+def test_the_distance_between_transcripts_is_that_of_the_cheapest_alignment():
+    def cheapest(one, other):
+        if not one or not other:
+            return math.inf if one or other else 0
+        rests = ((one[1:], other), (one, other[1:]), (one[1:], other[1:]))
+        return abs(one[0] - other[0]) + min(cheapest(*rest) for rest in rests)
+
+    rng = np.random.default_rng(0)
+    numbers = [rng.integers(0, 6, rng.integers(1, 6)).tolist() for _ in range(12)]
+    transcripts = [[ENGLISH.classes[n] for n in own] for own in numbers]
+    expected = [[2 * cheapest(a, b) / len(a + b) for b in numbers] for a in numbers]
+    found = transcript_distances(transcripts, IN_A_ROW, ENGLISH)
+    np.testing.assert_allclose(found, expected, atol=1e-9)
+
+
+def test_the_svr_learns_from_training_pairs_that_share_what_each_mode_says():
+    rng = np.random.default_rng(0)
+    accents, pairs = rng.uniform(0, 3, 24), event_pairs(6)
+    contrasts = rng.normal(0, 0.1, (24, 1, 15)) + accents[:, None, None] * (pairs[0] == 0)
+    contrasts[0, :, pairs[1] == 5] = np.nan
+    structures = [Structure(pairs, own) for own in contrasts]
+    truth, voices = np.abs(accents[:, None] - accents), np.arange(24) // 2
+    splits = split_pairs(list(map(str, voices)), rng)
+    for split, seen in zip(splits, (0, 1, 2), strict=True):
+        assert (np.isin(voices[split.test], voices[split.training]).sum(axis=0) == seen).all()
+        known = np.full_like(truth, np.nan)
+        known[tuple(split.training)] = truth[tuple(split.training)]
+        assert np.isnan(known[tuple(split.test)]).all()
+        assert np.isnan(known.T[tuple(split.test)]).all()
+        predicted = predict_distances(structures, known, split)
+        assert np.corrcoef(predicted, truth[tuple(split.test)])[0, 1] > 0.8
+
+
+def test_a_loop_gives_distinct_word_sequences_from_the_best_down():
+    model = load_model()
+    words = make_prompt("store the from her with things these bring please", model.lexicon)
+    log_mel = compute_log_mel(spoken.at_rate(16_000))
+    found = list(itertools.islice(recognise(log_mel, words, model.aligner, ENGLISH, 20), 6))
+    assert len({each.words for each in found}) == 6
+    assert tuple(range(8, -1, -1)) in [each.words for each in found]
+    scores = [each.score for each in found]
+    assert scores == sorted(scores, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "other"),
+    [("accent_archive", "--librispeech"), ("structure_lab", "--speechocean762")],
+)
+def test_an_experiment_keeps_off_a_folder_that_is_not_its_own(tmp_path, recipe, other):
+    script = f"egs/{recipe}/run.sh"
+    printed = run_script(script, "--help").stdout
+    for option in ("--stage", "--stop-stage", "--nj", "--cmd", "--config", "--work-dir", other):
+        assert option in printed
+    assert "give --accent-archive" in run_script(script).stderr
+    corpora = ("--accent-archive", tmp_path, other, tmp_path)
+    (tmp_path / "RESULTS.md").write_text("mine")
+    assert "holds other files" in run_script(script, *corpora, "--work-dir", tmp_path).stderr
+    assert (tmp_path / "RESULTS.md").read_text() == "mine"
+    late = run_script(script, *corpora, "--work-dir", tmp_path / "new", "--stage", "1")
+    assert (late.returncode, "stage 0 has not run" in late.stderr) == (2, True)
+
+
+@pytest.fixture
+def lab(monkeypatch):
+    """Imports a script of the recipe structure_lab."""
+    monkeypatch.syspath_prepend(ROOT / "egs/structure_lab/local")
+    return importlib.import_module
+
+
+def test_a_structure_and_three_events_of_a_voice_give_its_other_events(lab):
+    rng = np.random.default_rng(0)
+    means, voice, given = rng.normal(size=(9, 2)), rng.normal(size=(2, 2)), np.array([0, 4, 8])
+    apart = np.linalg.norm(means[:, None] - means, axis=2) / np.sqrt(8)  # With unit covariances.
+    known = Gaussians(means[given] @ voice + 3, np.array([voice.T @ voice] * 3))
+    solved = lab("imitate_words").solve_means(apart, given, known)
+    np.testing.assert_allclose(solved, means @ voice + 3, atol=1e-3)
+
+
+def test_an_utterance_is_cut_into_events_where_its_sound_changes(lab):
+    states = np.repeat([0, 1, 2], [5, 12, 7])
+    frames = np.eye(3)[states] + np.random.default_rng(0).normal(0, 0.05, (24, 3))
+    assert lab("recognise_words").train_chain([frames], 3, tied=True)[2].tolist() == states.tolist()
+
+
+def test_the_perceptron_learns_to_trust_a_score_that_tells(lab):
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(200, 5, 4))
+    errors = (features[:, :, 2] < features[:, :, 2].max(axis=1, keepdims=True)).astype(int)
+    settings = SimpleNamespace(seed=0, perceptron_epochs=5)
+    weights = lab("rerank_digits").train_perceptron(features[:100], errors[:100], settings)
+    chosen = (features[100:] @ weights).argmax(axis=1)
+    assert errors[np.arange(100, 200), chosen].mean() < 0.2  # Chance is 0.8.

@@ -27,7 +27,7 @@ from clairvoix.structure.events import Statistics, add_statistics
 from clairvoix.structure.gaussians import Gaussians
 from clairvoix.structure.schemes import EventKind, Scheme, choose_scheme
 from clairvoix.structure.settings import StructureConfig
-from clairvoix.structure.structures import Structure, contrast_distances, substance_distances
+from clairvoix.structure.structures import Structure, group_distances, substance_distances
 from clairvoix.workers import map_in_workers
 
 Measure = Literal["contrast", "substance"]
@@ -115,7 +115,7 @@ def compare(
     comparison = Comparison(
         utterances=[results[utterance.id] for utterance in utterances],
         speakers=list(groups),
-        distances=_distances(heard, scheme.config.min_share),
+        distances=_distances(heard, scheme.config),
         structures=[speaker.structure for speaker in heard],
         events=scheme.kind,
         method=_MEASURES[distance].format(_EVENTS[scheme.kind]),
@@ -164,16 +164,14 @@ def _prompts(groups: Mapping[str, list[Utterance]], model: Model) -> list[list[P
     return [own for own in each if own]
 
 
-def _distances(speakers: list[_Speaker], min_share: float) -> np.ndarray:
+def _distances(speakers: list[_Speaker], config: StructureConfig) -> np.ndarray:
     distances = np.full((len(speakers), len(speakers)), np.nan)
     known = [number for number, speaker in enumerate(speakers) if speaker.structure]
     if gaussians := [speaker.gaussians for speaker in speakers if speaker.gaussians]:
-        distances[np.ix_(known, known)] = substance_distances(gaussians, min_share)
+        distances[np.ix_(known, known)] = substance_distances(gaussians, config.min_share)
     elif structures := [speaker.structure for speaker in speakers if speaker.structure]:
-        distances[np.ix_(known, known)] = contrast_distances(structures, structures, min_share)
-    # Rounding in the matrix products leaves a trace on the diagonal, and across it.
-    np.fill_diagonal(distances, 0 * distances.diagonal())
-    return (distances + distances.T) / 2
+        distances[np.ix_(known, known)] = group_distances(structures, config)
+    return distances
 
 
 def _check_outputs(folder: Path, utterances: list[Utterance]) -> None:

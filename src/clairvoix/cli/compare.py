@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import clairvoix
+from clairvoix.cli.options import chosen_model, model_options
 
 _PATH = click.Path(path_type=Path)
 _SHOWN = 10
@@ -18,8 +19,7 @@ _SHOWN = 10
 @click.argument("out", type=_PATH)
 @click.option("--text", help="One prompt for all the recordings.")
 @click.option("--allow-commands", is_flag=True, help="Run the commands in a Kaldi wav.scp.")
-@click.option("--model", type=_PATH, help="A model folder. [default: the English model]")
-@click.option("--config", type=_PATH, help="YAML: grammar weights, validation rules and more.")
+@model_options
 @click.option(
     "--events",
     type=click.Choice(["auto", "passage", "phones", "vowels"]),
@@ -34,12 +34,12 @@ _SHOWN = 10
 )
 @click.option("--speakers", type=_PATH, help="A table: speaker, sex, age, first_language.")
 @click.option("--nj", type=click.IntRange(1), default=1, help="Parallel jobs. [default: 1]")
-def compare(out: Path, model: Path | None, config: Path | None, **options: Any) -> None:
+def compare(out: Path, **options: Any) -> None:
     """Measure how far apart speakers' pronunciations are, and cluster them.
 
     INPUT is as for align, and holds two speakers or more.
     """
-    loaded = clairvoix.load_model(model, config)
+    loaded = chosen_model(*map(options.pop, ("model", "config", "lexicon", "strict")))
     found = clairvoix.compare(out=out, model=loaded, progress=True, **options)
     unfit = [result for result in found.utterances if result.status != "accepted"]
     for result in sorted(unfit, key=lambda result: result.status)[:_SHOWN]:

@@ -60,7 +60,7 @@ class Scheme:
         """In the form in which speakers are compared."""
         reach = self.config.reach if self.kind == "passage" else None
         made = make_structure(gaussians, self.config.streams(gaussians.means.shape[1]), reach)
-        return made.standardised() if self.config.relative else made
+        return made.relative().standardised() if self.config.relative else made
 
 
 def choose_scheme(

@@ -12,6 +12,7 @@ class StructureConfig:
     min_share: float = 0.25  # Of all contrasts. A comparison that has fewer gives no distance.
     reach: int = 30  # A phone of a passage is contrasted with this many that follow it.
     relative: bool = True  # Whether a contrast is divided by the usual contrast of its events.
+    common_share: float = 0.8  # Of a group's mean structure, taken off its members.
 
     def __post_init__(self) -> None:
         for name in ("stream_width", "prior_tokens", "min_tokens", "min_share", "reach"):
@@ -19,8 +20,8 @@ class StructureConfig:
                 raise ValueError(f"{name} must be above 0")
         if not self.stream_width <= self.cepstra <= 40:
             raise ValueError("cepstra must lie between stream_width and 40")
-        if self.min_share > 1:
-            raise ValueError("min_share must be at most 1")
+        if self.min_share > 1 or not 0 <= self.common_share <= 1:
+            raise ValueError("a share must lie between 0 and 1")
 
     def streams(self, dimensions: int) -> list[slice]:
         """Each run of neighbouring cepstra; likewise of their slopes, if the frames hold any."""

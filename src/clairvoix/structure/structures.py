@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clairvoix.structure.gaussians import Gaussians, bhattacharyya
+from clairvoix.structure.settings import StructureConfig
+
+_SMALL_GROUP = 5  # The mean of so few is mostly their own accents, so it counts for half.
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,8 @@ class Structure:
         return Structure(self.pairs, self.contrasts / self.scales())
 
     def standardised(self) -> "Structure":
-        """Relative, with mean 0 and spread 1 per stream: a distance is then sqrt(2 - 2 r)."""
-        values = np.ma.masked_invalid(self.relative().contrasts)
+        """With mean 0 and spread 1 per stream: a distance is then sqrt(2 - 2 r)."""
+        values = np.ma.masked_invalid(self.contrasts)
         values -= values.mean(axis=1, keepdims=True)
         return Structure(self.pairs, (values / values.std(axis=1, keepdims=True)).filled(np.nan))
 
@@ -50,21 +53,33 @@ def make_structure(
     return Structure(pairs, np.sqrt([bhattacharyya(p[pairs[0]], p[pairs[1]]) for p in parts]))
 
 
-def contrast_distances(
-    firsts: Sequence[Structure], seconds: Sequence[Structure], min_share: float
-) -> np.ndarray:
+def group_distances(structures: Sequence[Structure], config: StructureConfig) -> np.ndarray:
+    """Between all speakers of a group.
+
+    Most of a structure is the language, or the text. Left in, it puts every clear speaker near
+    everyone, whatever their accent. So most of what the group has in common is taken off.
+    """
+    if config.relative:
+        sums = sum(np.nan_to_num(own.contrasts) for own in structures)
+        counts = sum(~np.isnan(own.contrasts) for own in structures)
+        common = config.common_share * sums / (counts + _SMALL_GROUP)
+        structures = [Structure(s.pairs, s.contrasts - common).standardised() for s in structures]
+    return contrast_distances(structures, config.min_share)
+
+
+def contrast_distances(structures: Sequence[Structure], min_share: float) -> np.ndarray:
     """The root mean square difference, over the contrasts that both speakers have.
 
     NaN for two speakers who share less than `min_share` of the contrasts.
     """
-    one, other = (np.array([s.contrasts.ravel() for s in side]) for side in (firsts, seconds))
-    has_one, has_other = ((~np.isnan(side)).astype(float) for side in (one, other))
-    one, other = np.nan_to_num(one, copy=False), np.nan_to_num(other, copy=False)
+    values = np.array([own.contrasts.ravel() for own in structures])
+    present = (~np.isnan(values)).astype(float)
+    np.nan_to_num(values, copy=False)
     # As matrix products, so that thousands of speakers take seconds.
-    shared = has_one @ has_other.T
-    squares = one**2 @ has_other.T + has_one @ (other**2).T - 2 * one @ other.T
-    enough = shared >= max(1, min_share * one.shape[1])
-    return np.sqrt(np.maximum(squares, 0) / np.where(enough, shared, np.nan))
+    shared, halves = present @ present.T, values**2 @ present.T - values @ values.T
+    np.fill_diagonal(halves, 0)
+    enough = shared >= max(1, min_share * values.shape[1])
+    return np.sqrt(np.maximum(halves + halves.T, 0) / np.where(enough, shared, np.nan))
 
 
 def substance_distances(speakers: Sequence[Gaussians], min_share: float) -> np.ndarray:

@@ -1,0 +1,1 @@
+../../accent_archive/local/hearing.py

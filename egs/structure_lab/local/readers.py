@@ -1,0 +1,1 @@
+../../accent_archive/local/readers.py
