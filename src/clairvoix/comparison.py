@@ -142,10 +142,10 @@ class _Job:
     def __call__(self, utterances: list[Utterance]) -> _Speaker:
         results = []
         statistics: Statistics = {}
-        for result, log_mel in align_recordings(utterances, self.model, prosody=False):
+        for result, signals in align_recordings(utterances, self.model, prosody=False):
             results.append(result)
-            if result.status == "accepted" and log_mel is not None:
-                own = self.scheme.statistics(log_mel, result.reading)
+            if result.status == "accepted" and signals:
+                own = self.scheme.statistics(signals.log_mel, result.reading)
                 statistics = add_statistics([statistics, own])
         if not statistics:
             return _Speaker(results)

@@ -32,13 +32,13 @@ def score_features(work: Work) -> None:
             heard = without_errors(sitting)
             own = [signals[result.utterance.id] for result in heard]
             listener = pipeline.listen(heard, own, work.model)
+            examples = pipeline.examine(heard, own, listener, work.model)
             subsets = (tuple(pipeline.accepted_among(heard)), tuple(range(len(heard))))
             found = {
                 s: pipeline.describe_speaker(sitting, listener, s, work.model) for s in {*subsets}
             }
             pairs.append([found[subset] for subset in subsets])
             arrays[f"confusions/{number}"] = listener.confusions(subsets[0])
-            examples = pipeline.examine(heard, own, listener, work.model)
             for result, example in zip(heard, examples, strict=True):
                 contours = signals[result.utterance.id].contours
                 assert contours is not None

@@ -51,8 +51,12 @@ class Scorer(nn.Module):
         self.phone_head = nn.Linear(hidden, 1)
         self.word_head = nn.Linear(hidden, words)
         self.overall_head = nn.Linear(hidden, ratings)
-        for head in (self.phone_head, self.word_head, self.overall_head):
+        for head in self.heads:
             nn.init.zeros_(head.weight)
+
+    @property
+    def heads(self) -> tuple[nn.Linear, ...]:
+        return self.phone_head, self.word_head, self.overall_head
 
     def inputs(self, facts: PhoneFacts) -> _Inputs:
         embeddings = self.standardise_embedding(torch.from_numpy(facts.embeddings).float())
@@ -102,6 +106,10 @@ def fit_scorer(
     embeddings = torch.from_numpy(np.concatenate([own.embeddings for own in facts]))
     scorer.standardise.fit(values)
     scorer.standardise_embedding.fit(embeddings[~embeddings[:, 0].isnan()].float())
+    # Most ratings lie near one end. Pushed there from the middle, the sigmoids would saturate.
+    for head, level in zip(scorer.heads, zip(*targets, strict=True), strict=True):
+        means = torch.cat(level).nanmean(dim=0).nan_to_num(0.5)
+        head.bias.data.copy_(means.logit(eps=0.01))
     inputs = [scorer.inputs(own) for own in facts]
     size = max(4, _BATCH_PHONES * len(facts) // len(values))
     optimiser = torch.optim.AdamW(scorer.parameters(), weight_decay=_WEIGHT_DECAY)
