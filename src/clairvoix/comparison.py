@@ -81,7 +81,8 @@ def compare(
 ) -> Comparison:
     """Aligns and validates, then compares the speakers on their accepted recordings.
 
-    `speakers` is a table of each one's sex, age and first language, for the pages.
+    `speakers` is a table of each one's sex, age and first language, for the pages. `settings`
+    replace the model's.
     """
     if events not in ("auto", *get_args(EventKind)):
         raise unknown("kind of events", events, ("auto", *get_args(EventKind)))
@@ -104,7 +105,7 @@ def compare(
     if out is not None:
         _check_outputs(Path(out), utterances)
     prompts = _prompts(groups, model)
-    scheme = choose_scheme(events, prompts, model.language, settings or StructureConfig())
+    scheme = choose_scheme(events, prompts, model.language, settings or model.config.structure)
     heard = []
     with showing_progress(len(utterances), progress) as advance:
         job = _Job(model, scheme, keeps_gaussians=distance == "substance")

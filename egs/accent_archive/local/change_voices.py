@@ -16,6 +16,7 @@ from clairvoix import pipeline
 from clairvoix.data.audio import SAMPLE_RATE, read_audio
 from clairvoix.data.files import read_arrays
 from clairvoix.data.tables import markdown_table
+from clairvoix.errors import UserError
 from clairvoix.reading.result import Result
 from clairvoix.recipe.experiment import Experiment, run_stage
 from clairvoix.structure.proficiency import Proficiency, proficiency, reading_statistics
@@ -49,7 +50,8 @@ def score(
     found = proficiency(statistics, reference, model.language, config)
     if found is None:
         return None, [np.nan] * len(MEASURES)
-    heard = pipeline.listen([result], [log_mel], model)[0].utterances[0].log_posteriors
+    listener = pipeline.listen([result], [pipeline.Signals(log_mel)], model)
+    heard = listener.utterances[0].log_posteriors
     phones = [model.language.phone_ids[p.phone] for w in result.reading.kept for p in w.phones]
     gop = heard[np.arange(len(phones)), phones].mean()
     return found, [found.distance, -gop, -found.gop, -found.likelihood]
@@ -120,6 +122,8 @@ def warp_section(changes: list[Changes], readers: list[Reader], settings: Settin
 
 
 def change_voices(experiment: Experiment[Settings]) -> list[str]:
+    if experiment.model.encoder:
+        raise UserError("this stage measures the CNN's GOP, and the model has an encoder instead")
     settings, accepted = experiment.settings, read_arrays(experiment.work / STRUCTURES)
     readers = [r for r in read_readers(experiment.work) if r.half == HELD_OUT]
     readers = [reader for reader in readers if reader.speaker in accepted]

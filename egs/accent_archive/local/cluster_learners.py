@@ -36,8 +36,9 @@ def hear(model: Model, config: StructureConfig, folder: Path) -> tuple[Statistic
     ]
     parts = []
     tokens: Tokens = {phone: [] for phone in model.language.classes}
-    for result, log_mel in align_recordings(utterances, model, prosody=False):
-        if result.status == "accepted" and log_mel is not None:
+    for result, signals in align_recordings(utterances, model, prosody=False):
+        if result.status == "accepted" and signals:
+            log_mel = signals.log_mel
             parts.append(reading_statistics(log_mel, result.reading, model.language, config))
             frames = cepstra(log_mel, config.cepstra)
             for event, span in phone_tokens(result.reading, model.language):
