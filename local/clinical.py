@@ -58,7 +58,7 @@ def read_clinical(
 
 def _key(written: str) -> str:
     """File names pad their numbers with zeros, and spreadsheets do not."""
-    return re.sub(r"(?<!\d)0+(?=\d)", "", re.sub(r"[.,]0+$", "", written)).upper()
+    return re.sub(r"(?<!\d)0+(?=\d)", "", written).upper()
 
 
 def _session(speaker: str, session: str) -> Session:

@@ -25,7 +25,7 @@ WORKBOOK = [
     "ID-RUGBI enr2x groupe sexe age sev intel sevlec altphon sev1 sev2".split(),
     [5000, 1, 1, "H", 61, 4.5, 6, 5, 2, 4, 5],
     [5000, 2, 1, "H", 62, "3,5", None, None, 3, None, 12],
-    [5001, None, 2, "F", None, 11, "good", 10, 0, 10, 9],
+    ["5001.0", None, "2.0", "F", None, 11, "good", 10, 0, 10, 9],
     [5002, 1, 1, "F", 50, 7, 8],
     [5003, 1, 1, "F", 50, 7, 8],
     [5003, 1, 1, "F", 50, 2, 8],
@@ -220,7 +220,7 @@ def test_a_bad_row_costs_only_itself_and_a_missing_rating_is_missing(tmp_path):
         tmp_path,
         "file,speaker,text,task,set,group,sex,grade\n"
         "one\\a.wav,007,Bonjour,,TEST,ALS,Female,0\n"
-        "two/a.wav,007,,free,test,,m,\n"
+        "two/a.wav,007,,free,test,N/A,m,\n"
         "b.wav,,Bonjour,,,,,1\n"
         "c.wav,8,,,,,,1\n"
         "d.wav,9,Bonjour,,tset,,,1\n"

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from clairvoix.data.corpus import Corpus
 from clairvoix.data.files import locate
 from clairvoix.data.inputs import find_audio
-from clairvoix.data.rating_columns import RatingColumns, agreed_traits
+from clairvoix.data.rating_columns import TRAITS, RatingColumns, agreed_traits
 from clairvoix.data.ratings import Rating
 from clairvoix.data.tables import Row, read_table
 from clairvoix.data.utterance import Utterance
@@ -36,9 +36,11 @@ def read_corpus_table(
     layout.check_names(_COLUMNS, rating_names)
     path = folder / layout.table
     rows = read_table(path, [layout.column("file")], layout.sheet)
-    problems = layout.absent_columns(path, rows) if rows else []
+    if not rows:
+        return Corpus(name, [], problems=[f"{path} lists no recording"])
+    problems = layout.absent_columns(path, rows) + _unread_columns(path, rows, layout, rating_names)
     has_speakers = any(layout.cell(row, "speaker") for row in rows)
-    if rows and not has_speakers:
+    if not has_speakers:
         problems.append(
             f"{path} names no speaker, so each recording counts as another person's; "
             "if someone has several, add a speaker column, or the results will look too good"
@@ -53,6 +55,17 @@ def read_corpus_table(
         unlisted = [file for file in find_audio(audio) if file.resolve() not in listed]
         problems += [f"{file} is left out: it has no row in {path}" for file in unlisted]
     return Corpus(name, utterances, _share_traits(path, utterances, ratings, problems), problems)
+
+
+def _unread_columns(
+    path: Path, rows: list[Row], layout: TableLayout, rating_names: Collection[str]
+) -> list[str]:
+    """Such a column may be a rating, or a speaker's name under another heading."""
+    known = [*_COLUMNS, *TRAITS, *rating_names, *layout.columns.values()]
+    known += [column for columns in layout.judges.values() for column in columns]
+    filled = {column for row in rows for column, cell in row.cells.items() if column and cell}
+    unread = ", ".join(sorted(filled - {column.lower() for column in known}))
+    return [f"{path} has columns that the config gives no use: {unread}"] if unread else []
 
 
 def _utterance(row: Row, audio: Path, layout: TableLayout, has_speakers: bool) -> Utterance:

@@ -1,11 +1,12 @@
 """Ratings and traits from the rows of a spreadsheet, under whatever names it gives them."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from clairvoix.data.ratings import CONTROL, Rating, Traits
-from clairvoix.data.tables import Row
+from clairvoix.data.tables import MISSING, Row
 from clairvoix.errors import UserError, unknown
 
 TRAITS = ("group", "sex", "age")
@@ -29,6 +30,10 @@ class RatingColumns:
 
     def cell(self, row: Row, name: str) -> str:
         written = row.get(self.column(name)) if self.column(name) else ""
+        # Programs save a column of whole numbers as 1.0 and 2.0 when one of its cells is empty.
+        written = re.sub(r"^(\d+)[.,]0$", r"\1", written) if name != "text" else written
+        if name in TRAITS and written.lower() in MISSING:
+            written = ""
         codes = _USUAL_CODES.get(name, {}) | self.codes.get(name, {})
         meanings = {code.lower(): meaning for code, meaning in codes.items()}
         return meanings.get(written.lower(), written) or self.defaults.get(name, "")

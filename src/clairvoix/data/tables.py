@@ -16,7 +16,7 @@ from clairvoix.data.files import read_text, write_text
 from clairvoix.errors import UserError
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
-_MISSING = {"", "na", "n/a", "nan", "#n/a", "-"}
+MISSING = {"", "na", "n/a", "nan", "#n/a", "-"}
 _HEADER_WITHIN_ROWS = 20
 csv.field_size_limit(2**24)  # A prompt may be a whole chapter.
 
@@ -37,7 +37,7 @@ class Row:
     def number(self, column: str) -> float | None:
         """None for a missing value, which is never zero."""
         text = self.get(column)
-        if text.lower() in _MISSING:
+        if text.lower() in MISSING:
             return None
         try:
             value = float(text.replace(",", "."))
