@@ -1,4 +1,22 @@
+import shutil
+from pathlib import Path
+
 from setuptools import find_packages, setup
+from setuptools.command.build_py import build_py
+
+TOOLKIT = ["path.sh", "cmd.sh", "conf/slurm.conf", "steps/*.sh", "utils/*.sh", "utils/*.py"]
+
+
+class BuildWithToolkit(build_py):
+    """Copies the scripts into the package, so that a recipe runs without a checkout."""
+
+    def run(self) -> None:
+        super().run()
+        for path in (path for pattern in TOOLKIT for path in Path().glob(pattern)):
+            copy = Path(self.build_lib, "clairvoix", "toolkit", path)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, copy)
+
 
 setup(
     name="clairvoix",
@@ -7,7 +25,17 @@ setup(
     python_requires=">=3.10",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"clairvoix": ["py.typed", "lang/*.yaml", "*/*.j2", "models/*/*", "serve/*/*"]},
+    package_data={
+        "clairvoix": [
+            "py.typed",
+            "lang/*.yaml",
+            "*/*.j2",
+            "models/*/*",
+            "serve/*/*",
+            "template/**/*",
+        ]
+    },
+    cmdclass={"build_py": BuildWithToolkit},
     entry_points={"console_scripts": ["clairvoix = clairvoix.cli.main:main"]},
     install_requires=[
         "av>=12",

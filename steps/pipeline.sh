@@ -4,6 +4,7 @@
 
 cd "$root" || exit 2
 . ./cmd.sh
+if [[ -f $recipe_dir/cmd.sh ]]; then . "$recipe_dir/cmd.sh"; fi
 job_cmd=${cmd:-$job_cmd}
 train_cmd=${cmd:-$train_cmd}
 utils/setup_env.sh

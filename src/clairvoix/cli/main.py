@@ -16,6 +16,7 @@ import click
 import clairvoix
 from clairvoix.cli.compare import compare
 from clairvoix.cli.errors import errors_as_messages
+from clairvoix.cli.new_recipe import new_recipe
 from clairvoix.cli.options import chosen_model, combined, model_options
 from clairvoix.cli.recipe import recipe
 from clairvoix.cli.serve import serve
@@ -44,6 +45,7 @@ def commands() -> None:
     """Assess recordings of people reading a known text."""
 
 
+commands.add_command(new_recipe)
 commands.add_command(recipe)
 commands.add_command(compare)
 commands.add_command(serve)
