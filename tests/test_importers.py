@@ -298,3 +298,21 @@ def test_the_reference_is_whole_speakers_chosen_or_drawn():
     utterances[4] = replace(utterances[4], held_out=True)
     _, reference = split_healthy(Corpus("ours", utterances), 0.2, seed=0)
     assert [u.id for u in reference.utterances] == ["4", "14", "24"]
+
+
+def test_the_open_french_recipe_keeps_its_three_uses_apart(tmp_path):
+    sentence = "Le chat dort sur le lit."
+    for name in ("june", "gcompris", "tuxpaint", "commonvoice"):
+        record(tmp_path / f"french/{name}/a.wav")
+        rows = f"file\tspeaker\ttext\na.wav\t1\t{sentence}\nlost.wav\t1\t{sentence}\n"
+        (tmp_path / f"french/{name}/text.tsv").write_text(rows)
+    (tmp_path / "c.yaml").write_text("corpus: {synthetic_voices: 1}")
+    options = ("--french", "french", "--config", "c.yaml", "--work-dir", "w", "--stop-stage", 1)
+    run = run_script("egs/french_open/run.sh", *options, cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    work = Work(tmp_path / "w")
+    sets = [everything(work, role) for role in ("train", "rated", "reference")]
+    speakers = [{utterance.speaker for utterance in own.values()} for own in sets]
+    assert speakers == [{"gcompris-1", "tuxpaint-1", "synthetic-0"}, {"june-1"}, {"commonvoice-1"}]
+    assert sets[1]["june-a"].duration > 0.3  # It has gained silence.
+    assert ["lost.wav does not exist" in problem for problem in problems_in(work)] == [True] * 4

@@ -110,7 +110,7 @@ def test_a_recipe_takes_its_own_language_ratings_and_launcher(clairvoix, tmp_pat
     problems = (recipe / "work/data/problems.txt").read_text()
     assert "speaker c is in both tables" in problems
     assert "healthy.csv has columns that the config gives no use: grade" in problems
-    assert done.stdout.count("healthy.csv (1 recordings") == 2
+    assert done.stdout.count("healthy.csv (1 recording,") == 2
 
 
 def test_it_overwrites_nothing(clairvoix, tmp_path):

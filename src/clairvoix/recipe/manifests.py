@@ -48,15 +48,15 @@ def read_corpora(work_dir: Path, readers: Mapping[str, Callable[[], Corpus]]) ->
 
 def write_manifests(
     work_dir: Path,
-    train: Corpus,
-    reference: Corpus,
+    train: Corpus | list[Corpus],
+    reference: Corpus | list[Corpus],
     rated: Corpus | list[Corpus],
     ratings: Mapping[str, Rating] | None = None,
 ) -> None:
     """Every importer ends with this. `ratings`, by utterance id, add to the corpora's own."""
     work = Work(work_dir)
-    sets = {"train": [train], "reference": [reference]}
-    sets["rated"] = rated if isinstance(rated, list) else [rated]
+    roles = {"train": train, "reference": reference, "rated": rated}
+    sets = {role: own if isinstance(own, list) else [own] for role, own in roles.items()}
     problems = [problem for corpora in sets.values() for problem in join(corpora).problems]
     checked = {role: list(_check(sets[role], needs_text=role != "rated")) for role in sets}
     problems += _unusable(item for items in checked.values() for item in items)
@@ -176,9 +176,13 @@ def _describe(items: list[_Checked]) -> str:
     for name in dict.fromkeys(item.corpus for item in items if item.cut):
         own = [item for item in items if item.cut and item.corpus == name]
         hours = sum(item.cut.duration for item in own) / 3600
-        speakers = len({item.utterance.speaker for item in own})
-        parts.append(f"{name} ({len(own)} recordings, {speakers} speakers, {hours:.1f} h)")
+        people = _count(len({item.utterance.speaker for item in own}), "speaker")
+        parts.append(f"{name} ({_count(len(own), 'recording')}, {people}, {hours:.1f} h)")
     return "; ".join(parts) or "none"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" + "s" * (number != 1)
 
 
 def _report(work_dir: Path, problems: list[str], faults: list[str]) -> None:
