@@ -112,7 +112,7 @@ def _readings(path: Path, sheet: str | None) -> Iterable[tuple[list[list[str]], 
 
 
 def _split(text: str, separator: str) -> tuple[list[list[str]], int | None]:
-    lines = io.StringIO(text).readlines()
+    lines = io.StringIO(text + "\n\n").readlines()  # An open quotation always spans lines.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows: list[list[str]] = []
     first = 0
