@@ -31,6 +31,7 @@ setup(
             "lang/*.yaml",
             "*/*.j2",
             "models/*/*",
+            "report/*/*",
             "serve/*/*",
             "template/**/*",
         ]

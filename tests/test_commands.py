@@ -40,8 +40,9 @@ def test_a_synthetic_model_says_so_in_all_that_it_writes(french, sentence, tmp_p
     formats = ["--write=ctm", "--write=lbl", "--write=trimmed"]
     run = french("assess", sentence.path, tmp_path, "--text", sentence.text, *formats)
     assert "synthetic" in run.out
-    files = [path for path in tmp_path.rglob("[!.]*.*") if path.name != "guessed_words.txt"]
-    assert len(files) == 8
+    empty = ("guessed_words.txt", "changes.csv")
+    files = [path for path in tmp_path.rglob("[!.]*.*") if path.name not in empty]
+    assert {path.suffix for path in files} >= {".svg", ".html", ".csv", ".json", ".ctm", ".wav"}
     assert [path.name for path in files if b"synthetic" not in path.read_bytes()] == []
 
 

@@ -17,6 +17,7 @@ from clairvoix.pipeline import Signals
 from clairvoix.progress import showing_progress
 from clairvoix.reading.result import Result
 from clairvoix.report.folder import FORMATS, check_outputs, write_outputs
+from clairvoix.report.settings import check_language
 from clairvoix.speakers import SpeakerResult
 from clairvoix.workers import map_in_workers
 
@@ -46,6 +47,8 @@ def align(
     progress: bool = False,
 ) -> Results:
     """Aligns each recording with its prompt, and decides whether it is fit to assess."""
+    if "audio" in formats:
+        raise UserError("audio goes with a report, which only assess writes; try trimmed")
     job = _Job(_loaded(model), prosody, scored=False)
     utterances = read_input(Path(source), text, allow_commands=allow_commands)
     return _run(job, utterances, out, text, nj, formats, progress)
@@ -62,13 +65,15 @@ def assess(
     formats: Sequence[str] = (),
     allow_commands: bool = False,
     progress: bool = False,
+    report_language: str | None = None,
 ) -> Results:
     """Aligns and validates, then scores every phone, word, recording and speaker."""
     if no_prompt and text is not None:
         raise UserError("give a text or ask for no prompt, not both")
+    check_language(report_language)
     job = _Job(_loaded(model), prosody=True, scored=True)
     utterances = read_input(Path(source), text, not no_prompt, allow_commands)
-    return _run(job, utterances, out, text, nj, formats, progress)
+    return _run(job, utterances, out, text, nj, formats, progress, report_language)
 
 
 def assess_audio(audio: Audio, text: str, model: Model) -> Result:
@@ -126,6 +131,7 @@ def _run(
     nj: int,
     formats: Sequence[str],
     progress: bool,
+    report_language: str | None = None,
 ) -> Results:
     for name in set(formats) - set(FORMATS):
         raise unknown("format", name, FORMATS)
@@ -147,5 +153,13 @@ def _run(
     whole.utterances.sort(key=lambda result: order[result.utterance.id])
     if out is not None:
         speakers = whole.speakers if job.scored else None
-        write_outputs(Path(out), whole.utterances, speakers, whole.guessed, job.model, formats)
+        write_outputs(
+            Path(out),
+            whole.utterances,
+            speakers,
+            whole.guessed,
+            job.model,
+            formats,
+            report_language,
+        )
     return whole

@@ -10,6 +10,7 @@ import yaml
 from clairvoix.data.files import read_text
 from clairvoix.errors import UserError
 from clairvoix.records import build
+from clairvoix.report.settings import ReportConfig
 from clairvoix.structure.settings import StructureConfig
 
 FILE_SETTINGS = {"language", "lexicon", "labels"}
@@ -213,6 +214,7 @@ class Config:
     anps: AnpsConfig = AnpsConfig()
     scoring: ScoringConfig = ScoringConfig()
     structure: StructureConfig = StructureConfig()
+    report: ReportConfig = ReportConfig()  # For a recipe; `assess` has options instead.
 
 
 def read_yaml(path: Path) -> Any:

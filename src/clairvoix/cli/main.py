@@ -22,6 +22,7 @@ from clairvoix.cli.recipe import recipe
 from clairvoix.cli.serve import serve
 from clairvoix.cli.validate import validate
 from clairvoix.errors import UserError
+from clairvoix.report.settings import wording_files
 
 _PATH = click.Path(path_type=Path)
 _SHOWN_FAILURES = 10
@@ -66,9 +67,9 @@ _run_options = combined(
     click.option(
         "--write",
         "formats",
-        type=click.Choice(["ctm", "lbl", "lhotse", "trimmed"]),
+        type=click.Choice(["audio", "ctm", "lbl", "lhotse", "trimmed"]),
         multiple=True,
-        help="A further output; may be repeated.",
+        help="A further output; may be repeated. With audio, a click in the report plays a word.",
     ),
     click.option("--nj", type=click.IntRange(1), default=1, help="Parallel jobs. [default: 1]"),
 )
@@ -89,6 +90,11 @@ def align(**options: Any) -> None:
 @commands.command()
 @_run_options
 @click.option("--no-prompt", is_flag=True, help="Give only the scores that need no text.")
+@click.option(
+    "--report-language",
+    type=click.Choice(list(wording_files())),
+    help="[default: the model's language if it is one of these, else en]",
+)
 def assess(**options: Any) -> None:
     """Align, validate and score readings, and write a report.
 

@@ -38,7 +38,7 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
 
 @contextmanager
 def claiming(folder: Path, names: list[str]) -> Iterator[None]:
-    """Removes the last run's files, and records those that the block writes."""
+    """Removes the last run's files, and records those of `names` that the block writes."""
     check_free(folder, names)
     for path in written_in(folder):
         path.unlink(missing_ok=True)
@@ -47,7 +47,8 @@ def claiming(folder: Path, names: list[str]) -> Iterator[None]:
                 path.parent.rmdir()
     write_json(folder / LEDGER, dict.fromkeys(names))
     yield
-    write_json(folder / LEDGER, {name: _hash(folder / name) for name in names})
+    written = [name for name in names if (folder / name).exists()]
+    write_json(folder / LEDGER, {name: _hash(folder / name) for name in written})
 
 
 def _hash(path: Path) -> str:

@@ -26,7 +26,14 @@ def conclude(work: Work) -> None:
     results = [result for sitting in assessed for result in sitting.results]
     guessed = read_lexicon(work.root / layout.GUESSED_WORDS, work.model.language)
     write_outputs(
-        work.root / "results", results, [s.accepted for s in assessed], guessed, work.model
+        work.root / "results",
+        results,
+        [s.accepted for s in assessed],
+        guessed,
+        work.model,
+        work.config.report.formats,
+        work.config.report.language,
+        work.ratings,
     )
     figures = _figures(work, assessed)
     write_json(

@@ -1,14 +1,15 @@
 """The output folder: which files a run writes, and writing them."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 import soundfile
 
 from clairvoix.data.audio import SAMPLE_RATE, read_audio
-from clairvoix.data.files import replacing, write_jsonl, write_text
+from clairvoix.data.files import replacing, write_json, write_jsonl, write_text
 from clairvoix.data.outputs import check_free, claiming, written_in
+from clairvoix.data.ratings import Rating
 from clairvoix.data.tables import write_table
 from clairvoix.data.utterance import Utterance
 from clairvoix.errors import UserError
@@ -17,26 +18,36 @@ from clairvoix.model import Model
 from clairvoix.reading.result import Result
 from clairvoix.reading.trimming import trim_audio
 from clairvoix.report import alignments
-from clairvoix.report.lines import speaker_rows, utterance_line
-from clairvoix.report.page import write_page
+from clairvoix.report.lines import (
+    change_table,
+    run_record,
+    speaker_line,
+    speaker_rows,
+    utterance_line,
+)
+from clairvoix.report.names import AUDIO, ReportNames
+from clairvoix.report.pages import report_files
+from clairvoix.report.settings import ReportConfig, default_language
+from clairvoix.report.terms import Terms
+from clairvoix.report.wording import load_wording
 from clairvoix.speakers import SpeakerResult
 
 _ALWAYS = ("utterances.jsonl", "guessed_words.txt", "textgrids/{}.TextGrid")
-_SCORED = ("speakers.csv", "report.html")
+_SCORED = ("speakers.csv", "speakers.jsonl", "changes.csv", "run.json")
 FORMATS = {
+    "audio": (AUDIO,),
     "ctm": ("words.ctm", "phones.ctm"),
     "lbl": ("lbl/{}.lbl",),
     "lhotse": ("cuts.jsonl.gz",),
     "trimmed": ("trimmed/{}.wav",),
 }
-_MAX_STEM_BYTES = 180
 
 
 def check_outputs(
     folder: Path, utterances: Sequence[Utterance], scored: bool, formats: Sequence[str]
 ) -> None:
     """Refuses, before any work, a folder that cannot take the results without a loss."""
-    check_free(folder, _names(file_stems(utterances).values(), scored, formats))
+    check_free(folder, _names(ReportNames(utterances), scored, formats))
     replaced = {path.resolve() for path in written_in(folder)}
     for utterance in utterances:
         if replaced and Path(utterance.file).resolve() in replaced:
@@ -50,21 +61,47 @@ def write_outputs(
     guessed: Mapping[str, list[Pronunciation]],
     model: Model,
     formats: Sequence[str] = (),
+    language: str | None = None,
+    ratings: Mapping[str, Rating] | None = None,
 ) -> None:
-    """`speakers` is None for a run that only aligned."""
+    """`speakers` is None for a run that only aligned. `ratings` are by utterance id."""
     scored, notice = speakers is not None, model.notice
-    stems = file_stems([result.utterance for result in results])
-    aligned = {stems[result.utterance.id]: result for result in results if result.status != "error"}
-    with claiming(folder, _names(aligned, scored, formats)):
+    rated = model.config.ratings.overall if ratings else ()
+    names = ReportNames([result.utterance for result in results], rated)
+    aligned = {names.recordings[r.utterance.id]: r for r in results if r.status != "error"}
+    with claiming(folder, _names(names, scored, formats)):
         write_jsonl(
             folder / "utterances.jsonl", (utterance_line(r, scored, notice) for r in results)
         )
         write_text(folder / "guessed_words.txt", format_lexicon(guessed))
         _write_alignments(folder, aligned, formats, notice)
-        if speakers is not None:
-            rows = speaker_rows(speakers, model)
-            write_table(folder / "speakers.csv", rows, list(rows[0]) if rows else [])
-            write_page(folder / "report.html", results, speakers, model)
+        if speakers is None:
+            return
+        language = language or default_language(model.language.code)
+        report = ReportConfig(language, audio="audio" in formats)
+        _write_speakers(folder, speakers, model)
+        write_json(folder / "run.json", run_record(model, report))
+        audio = _write_audio(folder, aligned, notice) if report.audio else {}
+        terms = Terms(model, load_wording(language))
+        for name, text in report_files(terms, results, speakers, ratings or {}, names, audio):
+            write_text(folder / name, text)
+
+
+def _write_speakers(folder: Path, speakers: Sequence[SpeakerResult], model: Model) -> None:
+    rows = speaker_rows(speakers, model)
+    write_table(folder / "speakers.csv", rows, list(rows[0]) if rows else [])
+    write_jsonl(folder / "speakers.jsonl", (speaker_line(own, model) for own in speakers))
+    write_table(folder / "changes.csv", *change_table(speakers, model.notice))
+
+
+def _write_audio(folder: Path, aligned: dict[str, Result], notice: str | None) -> dict[str, str]:
+    """What the model heard, so that the words' times hold. Returns each id's file."""
+    files = {}
+    for stem, result in aligned.items():
+        if result.reading.words:
+            files[result.utterance.id] = name = AUDIO.format(stem)
+            _write_wav(folder / name, read_audio(result.utterance).samples, notice)
+    return files
 
 
 def _write_alignments(
@@ -75,7 +112,8 @@ def _write_alignments(
         if "lbl" in formats:
             alignments.write_lbl(folder / f"lbl/{stem}.lbl", result.reading, notice)
         if "trimmed" in formats:
-            _write_trimmed(folder / f"trimmed/{stem}.wav", result, notice)
+            trimmed = trim_audio(read_audio(result.utterance).samples, result.reading)
+            _write_wav(folder / f"trimmed/{stem}.wav", trimmed, notice)
     if "ctm" in formats:
         for name, tier in (
             ("words", alignments.word_intervals),
@@ -87,30 +125,16 @@ def _write_alignments(
         alignments.write_lhotse(folder / "cuts.jsonl.gz", list(aligned.values()), notice)
 
 
-def file_stems(utterances: Sequence[Utterance]) -> dict[str, str]:
-    """For each id, a name that is safe in a path or a CTM, and unique in any case."""
-    stems: dict[str, str] = {}
-    taken: set[str] = set()
-    for utterance in utterances:
-        safe = re.sub(r'^\.|[\s/\\:*?"<>|\x00-\x1f]', "_", utterance.id)
-        stem = base = safe.encode()[:_MAX_STEM_BYTES].decode(errors="ignore")
-        number = 1
-        while stem.casefold() in taken:
-            number += 1
-            stem = f"{base}~{number}"
-        taken.add(stem.casefold())
-        stems[utterance.id] = stem
-    return stems
-
-
-def _names(stems: Iterable[str], scored: bool, formats: Sequence[str]) -> list[str]:
+def _names(names: ReportNames, scored: bool, formats: Sequence[str]) -> list[str]:
+    """Every file that the run may write."""
     patterns = [*_ALWAYS, *_SCORED * scored, *(name for kind in formats for name in FORMATS[kind])]
+    stems = names.recordings.values()
     each = [pattern.format(stem) for stem in stems for pattern in patterns if "{}" in pattern]
-    return [pattern for pattern in patterns if "{}" not in pattern] + each
+    pages = names.possible() if scored else []
+    return [pattern for pattern in patterns if "{}" not in pattern] + each + pages
 
 
-def _write_trimmed(path: Path, result: Result, notice: str | None) -> None:
-    samples = trim_audio(read_audio(result.utterance).samples, result.reading)
+def _write_wav(path: Path, samples: np.ndarray, notice: str | None) -> None:
     with replacing(path) as partial, soundfile.SoundFile(partial, "w", SAMPLE_RATE, 1) as file:
         if notice:
             file.comment = notice

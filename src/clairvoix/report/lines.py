@@ -1,13 +1,20 @@
-"""The lines of `utterances.jsonl` and the rows of `speakers.csv`."""
+"""What the files that programs read hold: lines of JSON, and rows of CSV."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from clairvoix.card import software_versions
 from clairvoix.interpret.healthy import HealthyRanges
 from clairvoix.model import Model
 from clairvoix.reading.reading import SkippedWord, Word
 from clairvoix.reading.result import Result
-from clairvoix.speakers import SpeakerResult
+from clairvoix.report.settings import ReportConfig
+from clairvoix.speakers import SpeakerResult, follow_up
+
+_CHANGE_COLUMNS = (
+    "speaker task session_before session_after kind measure before after difference marked"
+).split()
 
 
 def utterance_line(result: Result, scored: bool, notice: str | None) -> dict[str, Any]:
@@ -39,7 +46,43 @@ def utterance_line(result: Result, scored: bool, notice: str | None) -> dict[str
         line |= {
             key: getattr(result, key) for key in ("scores", "intervals", "timeline", "deviation")
         }
-    return line | ({"notice": notice} if notice else {})
+    return line | _noted(notice)
+
+
+def speaker_line(speaker: SpeakerResult, model: Model) -> dict[str, Any]:
+    fields = {name: value for name, value in vars(speaker).items() if name != "sitting"}
+    below = {"below_healthy_range": model.healthy.below(speaker.anps)}
+    return speaker.sitting._asdict() | fields | below | _noted(model.notice)
+
+
+def run_record(model: Model, report: ReportConfig) -> dict[str, Any]:
+    """What is needed to read a run's numbers, and to get them again."""
+    card, predictor = model.card, model.predictor
+    return {
+        "versions": software_versions(),
+        "population": card.config.ratings.population if predictor else None,
+        "scales": {n: predictor.scales[n] for n in predictor.score_names} if predictor else {},
+        "healthy": model.healthy,
+        "model": {"trained_on": card.trained_on, "versions": card.versions},
+        "config": replace(card.config, report=report),
+    } | _noted(model.notice)
+
+
+def change_table(
+    speakers: Sequence[SpeakerResult], notice: str | None
+) -> tuple[list[dict[str, object]], list[str]]:
+    """The rows and the columns. With no second session there are no rows."""
+    rows = []
+    for change in follow_up(speakers):
+        (speaker, session, task), (before, after) = change.before, change.values
+        cells = (speaker, task, session, change.after.session, change.kind, change.measure)
+        values = (*cells, before, after, after - before, "yes" if change.marked else "no")
+        rows.append(dict(zip(_CHANGE_COLUMNS, values, strict=True)) | _noted(notice))
+    return rows, [*_CHANGE_COLUMNS, *_noted(notice)]
+
+
+def _noted(notice: str | None) -> dict[str, Any]:
+    return {"notice": notice} if notice else {}
 
 
 def anps_column(feature: str) -> str:
@@ -50,7 +93,7 @@ def anps_column(feature: str) -> str:
 def speaker_rows(speakers: Sequence[SpeakerResult], model: Model) -> list[dict[str, object]]:
     """All rows have the same columns; what could not be measured is None."""
     scores = model.predictor.score_names if model.predictor else []
-    notice = {"notice": model.notice} if model.notice else {}
+    notice = _noted(model.notice)
     return [_speaker_row(speaker, scores, model.healthy) | notice for speaker in speakers]
 
 
