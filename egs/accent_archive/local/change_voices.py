@@ -51,9 +51,9 @@ def score(
     if found is None:
         return None, [np.nan] * len(MEASURES)
     listener = pipeline.listen([result], [pipeline.Signals(log_mel)], model)
-    heard = listener.utterances[0].log_posteriors
+    heard = listener.utterances[0].phone_log_posteriors
     phones = [model.language.phone_ids[p.phone] for w in result.reading.kept for p in w.phones]
-    gop = heard[np.arange(len(phones)), phones].mean()
+    gop = np.mean([row[phone] for row, phone in zip(heard, phones, strict=True)])
     return found, [found.distance, -gop, -found.gop, -found.likelihood]
 
 
