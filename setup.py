@@ -31,7 +31,8 @@ setup(
             "lang/*.yaml",
             "*/*.j2",
             "models/*/*",
-            "report/*/*",
+            "report/templates/*",
+            "report/wordings/*",
             "serve/*/*",
             "template/**/*",
         ]

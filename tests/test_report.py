@@ -407,6 +407,14 @@ def test_ratings_give_scatter_plots_and_order_the_heat_map(assessed, tmp_path):
     assert [row.text for row in rows][:2] == ["ben", HOSTILE]
 
 
+def test_a_recipes_report_is_in_its_language_and_has_scatter_plots(tiny):
+    results = tiny.work / "results"
+    page = (results / "report.html").read_text()
+    assert '<html lang="fr">' in page
+    assert (results / "figures/cohort_L_severity.score_scatter.svg").read_text() in page
+    assert not (results / "audio").exists()
+
+
 def test_a_large_cohorts_page_stays_light(assessed, tmp_path):
     result = next(r for r in assessed.utterances if r.utterance.speaker == HOSTILE)
     speaker = next(own for own in assessed.speakers if own.sitting.speaker == HOSTILE)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from clairvoix.features.mel import FRAME_RATE
@@ -97,6 +97,8 @@ def scatter(
     terms: Terms, points: Sequence[RatedPoint], rated: Measure, measure: Measure, task: str
 ) -> str:
     x, y = _axis(rated, 44, 228), _axis(measure, 214, 30)
+    if measure.kind == "anps":  # Global ANPS keeps to the top of its scale.
+        y = replace(y, low=min(0.9, math.floor(10 * min(point.value for point in points)) / 10))
     values = {"rated": rated, "measure": measure, "task": task, "x": x, "y": y}
     return render("scatter.svg", terms, points=points, **values)
 

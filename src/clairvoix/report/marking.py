@@ -13,7 +13,7 @@ from clairvoix.report.terms import Measure, Terms, scale_digits
 from clairvoix.scoring.scales import goodness_share
 
 # What fits on paper beside the rest, in lines of so many letters. A score or a mark takes room too.
-_PRINTED_LINES, _LINE_LETTERS, _AROUND_WORD, _MISCUE_LETTERS = 18, 88, 4, 8
+_PRINTED_LINES, _LINE_LETTERS, _AROUND_WORD, _MISCUE_LETTERS = 16, 86, 4, 8
 _LISTED_CONFUSIONS, _MIN_CONFUSIONS = 6, 2
 
 

@@ -25,7 +25,7 @@ texts:
   interval: "90% interval: {span}"
   interval_head: 90% interval
   no_interval: The model cannot say how sure this score is.
-  interval_meaning: For nine such speakers in ten, the listeners' rating lies within the interval.
+  interval_meaning: For nine such speakers in ten, the listeners' rating should lie within the interval.
   bar: "bar: 90% interval"
   population: >-
     Scores predict how listeners rated this population: {population}. They mean little for
@@ -74,7 +74,7 @@ texts:
     with the best-rated speech. They explain that score, and are no finding by themselves.
   deviation: >-
     Phonological deviation: {value} features per sound differ from the text, as the model hears
-    it. Healthy speech does not reach 0.
+    it. The model's own mistakes count too.
   vowel+: Vowels marked {feature}
   vowel-: Vowels not marked {feature}
   consonant+: Consonants marked {feature}
@@ -126,6 +126,7 @@ texts:
   merged: /{one}/ and /{other}/ are merged.
   closer: /{one}/ and /{other}/ are closer than usual.
   further: /{one}/ and /{other}/ are further apart than usual.
+  contrast_meaning: These are hints to check by ear, since short healthy readings show some too.
   no_contrast: No contrast differs clearly from the reference speakers'.
   distance: >-
     Distance to the reference speakers: {value}, from {n} sounds. Lower is nearer. It falls with

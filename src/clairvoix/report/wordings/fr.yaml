@@ -25,7 +25,7 @@ texts:
   interval: "Intervalle à 90 % : {span}"
   interval_head: Intervalle à 90 %
   no_interval: Le modèle ne peut pas estimer l’incertitude de ce score.
-  interval_meaning: Pour neuf locuteurs de cette population sur dix, la note des auditeurs est dans l’intervalle.
+  interval_meaning: Pour neuf locuteurs de cette population sur dix, la note des auditeurs devrait être dans l’intervalle.
   bar: "barre : intervalle à 90 %"
   population: >-
     Les scores prédisent les notes données par des auditeurs à cette population : {population}.
@@ -73,8 +73,8 @@ texts:
     Points : ce que chaque trait ajoute au score tiré du son seul ({name}, {value}), par rapport à
     la parole la mieux notée. Ils expliquent ce score, sans être un résultat en eux-mêmes.
   deviation: >-
-    Déviation phonologique : {value} trait(s) d’écart avec le texte par son, selon le modèle. Une
-    parole saine n’atteint pas 0.
+    Déviation phonologique : {value} trait(s) d’écart avec le texte par son, selon le modèle, dont
+    les propres erreurs comptent aussi.
   vowel+: Voyelles avec le trait {feature}
   vowel-: Voyelles sans le trait {feature}
   consonant+: Consonnes avec le trait {feature}
@@ -126,6 +126,7 @@ texts:
   merged: /{one}/ et /{other}/ sont confondus.
   closer: /{one}/ et /{other}/ sont plus proches que la normale.
   further: /{one}/ et /{other}/ sont plus éloignés que la normale.
+  contrast_meaning: "À vérifier à l’oreille : une courte lecture saine en montre aussi."
   no_contrast: Aucun contraste ne diffère nettement de ceux des locuteurs de référence.
   distance: >-
     Distance aux locuteurs de référence : {value}, sur {n} sons. Plus elle est basse, plus la parole
