@@ -113,6 +113,15 @@ def test_a_recipe_takes_its_own_language_ratings_and_launcher(clairvoix, tmp_pat
     assert done.stdout.count("healthy.csv (1 recording,") == 2
 
 
+def test_all_healthy_speakers_are_the_reference_of_a_kept_network(clairvoix, tmp_path):
+    clairvoix("new-recipe", tmp_path)
+    fill_tables(tmp_path, ["a", "b"], ["c"], "Hello")
+    options = ("--init-model", "english", "--train", "reference", "--stop-stage", 1)
+    done = run("./run.sh", *options, cwd=tmp_path, PYTHONPATH=str(ROOT / "src"))
+    assert "reference: healthy.csv (2 recordings, 2 speakers" in done.stdout, done.stderr
+    assert "train:" not in done.stdout
+
+
 def test_it_overwrites_nothing(clairvoix, tmp_path):
     (tmp_path / "cmd.sh").write_text("mine")
     refusal = clairvoix("new-recipe", tmp_path)

@@ -25,6 +25,9 @@ class Corpus:
         ratings = {f"{prefix}-{name}": rating for name, rating in self.ratings.items()}
         return replace(self, utterances=utterances, ratings=ratings)
 
+    def unsplit(self) -> "Corpus":
+        return replace(self, utterances=[replace(u, held_out=False) for u in self.utterances])
+
 
 def join(corpora: Sequence[Corpus]) -> Corpus:
     return Corpus(
@@ -42,7 +45,7 @@ def split_healthy(corpus: Corpus, reference_share: float, seed: int) -> tuple[Co
         speakers = sorted({u.speaker for u in corpus.utterances if not u.problem})
         count = min(len(speakers) - 1, max(1, round(reference_share * len(speakers))))
         reference = set(np.random.default_rng(seed).permutation(speakers)[:count].tolist())
-    plain = [replace(utterance, held_out=False) for utterance in corpus.utterances]
+    plain = corpus.unsplit().utterances
     return (
         replace(corpus, utterances=[u for u in plain if u.speaker not in reference]),
         Corpus(corpus.name, [u for u in plain if u.speaker in reference]),

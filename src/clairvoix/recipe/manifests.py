@@ -53,7 +53,10 @@ def write_manifests(
     rated: Corpus | list[Corpus],
     ratings: Mapping[str, Rating] | None = None,
 ) -> None:
-    """Every importer ends with this. `ratings`, by utterance id, add to the corpora's own."""
+    """Every importer ends with this. `ratings`, by utterance id, add to the corpora's own.
+
+    `train` is an empty list where a run keeps the networks of an initial model.
+    """
     work = Work(work_dir)
     roles = {"train": train, "reference": reference, "rated": rated}
     sets = {role: own if isinstance(own, list) else [own] for role, own in roles.items()}
@@ -68,7 +71,9 @@ def write_manifests(
         problems += add_labels(Path(work.config.labels), allowed, ids)
     faults = [*_empty_sets(sets, checked), *_shared_speakers(checked)]
     shards, descriptions = [], {}
-    for role, items in checked.items() if not faults else ():
+    for role, items in checked.items():
+        if faults or not items:
+            continue
         for number, shard in enumerate(_shard(items, role == "train", work.config.seed), 1):
             name = f"{role}.{number}"
             write_cuts(work.file("cuts", name), [item.cut for item in shard if item.cut])

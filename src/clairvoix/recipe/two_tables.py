@@ -41,10 +41,13 @@ def import_corpora(recipe: Path, work: Path) -> None:
         "assessed": partial(read, layout.assessed, list(config.ratings.overall)),
     }
     healthy, assessed = read_corpora(work, readers).values()
-    train, reference = split_healthy(
-        _without_assessed(healthy, assessed), layout.reference_share, config.seed
-    )
-    write_manifests(work, train, reference, assessed)
+    healthy = _without_assessed(healthy, assessed)
+    if config.init and config.init.train != "all":  # No network trains, so all are the reference.
+        write_manifests(work, [], healthy.unsplit(), assessed)
+    else:
+        write_manifests(
+            work, *split_healthy(healthy, layout.reference_share, config.seed), assessed
+        )
 
 
 def _without_assessed(healthy: Corpus, assessed: Corpus) -> Corpus:
