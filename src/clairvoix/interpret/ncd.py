@@ -1,5 +1,6 @@
 """Neuro-based concept detection: which neurons respond to which phonetic features."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,33 +34,46 @@ def neuron_scales(activations: np.ndarray, percentile: float) -> np.ndarray:
     return np.where(scales > 0, scales, np.inf).astype(np.float32)
 
 
-def find_detectors(medians: np.ndarray, language: Language, threshold: float) -> list[Detectors]:
-    """Every signed feature's detectors, from scaled medians: classes by neurons, NaN if unheard."""
+def assign_concepts(
+    medians: np.ndarray, table: Mapping[str, tuple[Sequence[int], Sequence[int]]], threshold: float
+) -> dict[str, dict[int, float]]:
+    """For each signed concept, the neurons whose strongest contrast it is, with that contrast.
+
+    `medians` is scaled, classes by neurons, and NaN for an unheard class. `table` has the classes
+    that have each concept and those that lack it.
+    """
     heard = ~np.isnan(medians).any(axis=1)
 
-    def classes(phones: str) -> list[int]:
-        return [language.classes.index(phone) for phone in phones.split()]
-
-    def contrast(plus: list[int], minus: list[int]) -> np.ndarray:
+    def contrast(plus: Sequence[int], minus: Sequence[int]) -> np.ndarray:
         sides = [medians[[k for k in side if heard[k]]] for side in (plus, minus)]
         if not all(map(len, sides)):
             return np.zeros(medians.shape[1])
         return sides[0].mean(axis=0) - sides[1].mean(axis=0)
 
+    signed = {
+        sign + name: contrast(*sides)
+        for name, (plus, minus) in table.items()
+        for sign, sides in (("+", (plus, minus)), ("-", (minus, plus)))
+    }
+    scores, found = np.array(list(signed.values())), {}
+    for row, name in enumerate(signed):
+        detects = (scores.argmax(axis=0) == row) & (scores[row] > threshold)
+        found[name] = {n: float(scores[row, n]) for n in np.flatnonzero(detects).tolist()}
+    return found
+
+
+def find_detectors(medians: np.ndarray, language: Language, threshold: float) -> list[Detectors]:
+    """Every signed feature's detectors. Vowels and consonants are scored apart."""
+
+    def classes(phones: str) -> list[int]:
+        return [language.classes.index(phone) for phone in phones.split()]
+
     found = []
     tables = (language.vowel_features, language.consonant_features)
     kinds: tuple[PhoneKind, ...] = ("vowel", "consonant")
-    for kind, table in zip(kinds, tables, strict=True):
-        signed = {
-            sign + name: sides
-            for name, feature in table.items()
-            for sign, sides in (
-                ("+", (classes(feature.plus), classes(feature.minus))),
-                ("-", (classes(feature.minus), classes(feature.plus))),
-            )
-        }
-        scores = np.array([contrast(*sides) for sides in signed.values()])
-        for row, (name, (own, _)) in enumerate(signed.items()):
-            detects = (scores.argmax(axis=0) == row) & (scores[row] > threshold)
-            found.append(Detectors(kind, name, own, np.flatnonzero(detects).tolist()))
+    for kind, features in zip(kinds, tables, strict=True):
+        table = {name: (classes(own.plus), classes(own.minus)) for name, own in features.items()}
+        for signed, neurons in assign_concepts(medians, table, threshold).items():
+            plus, minus = table[signed[1:]]
+            found.append(Detectors(kind, signed, plus if signed[0] == "+" else minus, [*neurons]))
     return found
