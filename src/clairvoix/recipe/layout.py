@@ -32,6 +32,13 @@ ALIGNER_CHECKPOINT = "exp/checkpoints/aligner.safetensors"
 CLASSIFIER_CHECKPOINT = "exp/checkpoints/classifier.safetensors"
 EVALUATION, CONFUSIONS = "exp/classifier/reference.json", "exp/classifier/confusions.csv"
 DETECTOR_TABLE = "exp/ncd/detectors.csv"
+DETECTOR_COUNTS, SELECTIVITY = "exp/ncd/counts.csv", "exp/ncd/selectivity.csv"
+ABLATION, FILTERS = "exp/ncd/ablation.csv", "exp/ncd/filters.csv"
+NCD_FIGURES = {
+    name: f"exp/ncd/{name}.png"
+    for name in ("counts", "jitter", "maps", "selectivity", "ablation", "filters")
+}
+TABLES, FIGURES = "tables", "figures"  # Each keeps its own list of what stage 12 wrote in it.
 FOLDS = "exp/scoring/folds.json"
 MODEL = "exp/model"
 IMPORTED = "imported"  # The user's own alignments, which stand for stages 4 to 6.
@@ -59,6 +66,7 @@ _ALIGNER = (*_PREPARED, LABELLED_MISCUES, *_model(parts.ALIGNER))
 _JUDGED = (*_PREPARED, *_shards("alignments", "verdicts", "imported"))
 _CLASSIFIED = (*_JUDGED, *_shards("encoded"), *_model(parts.CLASSIFIER))
 _DETECTORS = _model(parts.REFERENCE, parts.DETECTORS)
+_NCD = (DETECTOR_TABLE, DETECTOR_COUNTS, SELECTIVITY, ABLATION, FILTERS, *NCD_FIGURES.values())
 
 STAGES: dict[str, Stage] = {
     "0": Stage(("corpus", "seed"), (), ()),
@@ -97,7 +105,7 @@ STAGES: dict[str, Stage] = {
             *(CLASSIFIER_CHECKPOINT, EVALUATION, CONFUSIONS),
         ),
     ),
-    "8": Stage(("ncd", "seed", "init"), _CLASSIFIED, (*_DETECTORS, DETECTOR_TABLE)),
+    "8": Stage(("ncd", "seed", "init"), _CLASSIFIED, (*_DETECTORS, *_NCD)),
     "9": Stage(
         ("anps", "seed", "init"),
         (*_CLASSIFIED, *_DETECTORS, *_shards("contours"), RATINGS),

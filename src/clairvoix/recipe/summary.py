@@ -1,101 +1,322 @@
-"""RESULTS.md."""
+"""RESULTS.md: the main rows of the tables, and what a reader must know to use them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from clairvoix import parts
 from clairvoix.classifier.network import DETECTOR_LAYERS, UNITS
 from clairvoix.data.files import read_json
 from clairvoix.data.tables import markdown_table
-from clairvoix.reading.result import Result
-from clairvoix.recipe.evaluation import Agreement, Figure, rejections_by_band
-from clairvoix.recipe.layout import EVALUATION
+from clairvoix.recipe import layout, stages
+from clairvoix.recipe.inheritance import is_kept
 from clairvoix.recipe.work import Work
+from clairvoix.study.cohorts import (
+    ACCURACY,
+    ADULT_AGE,
+    EVERYONE,
+    GLOBAL_ANPS,
+    Cohort,
+    main_cohorts,
+)
+from clairvoix.study.rows import Row, select
+from clairvoix.study.statistics import CONFIDENCE, MIN_SPEAKERS
+from clairvoix.study.tables import Tables
+from clairvoix.study.visits import ALL
 
-_METHOD = """\
-Each r is Pearson's, first over accepted recordings, then with the rejected ones included.
-A speaker's rating and predicted score are the means over their recordings, per session and task.
-The scorer reads the aligned prompt; the block regression is the thesis's, and reads only the sound.
-Cross-validation has {folds} folds that share no speaker. Its figures cannot be compared with
-published figures on a test set."""
+_MAIN_MEASURES = (ACCURACY, GLOBAL_ANPS, "scorer", "regression")
+_MISSING = "n/a"
+_HEADLINE_NOTE = "These correlations include the rejected recordings."
+_METHOD = f"""\
+- Cross-validation has {{folds}} folds that share no speaker. **Cross-validated figures are not
+  comparable with published figures on a test set.**{{aligner}}
+- r is Pearson's, or Spearman's for an ordinal scale. At the speaker level, n counts sittings: one
+  speaker's recordings of one task in one session, with the mean of their ratings.
+- Brackets hold {CONFIDENCE:.0%} intervals from resampling speakers, each with all their sessions.
+  They are too narrow where speakers are few.
+- {_MISSING} marks what could not be measured. An r or an interval needs {MIN_SPEAKERS} speakers.
+- p is two-sided, and Holm-corrected over the cohort's measures and ratings in `tables/`.
+- The scorer reads the aligned prompt. The regression is the thesis's, and reads only the sound.
+- `tables/` has every task, rating and kind of speaker in full."""
+_ALIGNER = """
+  The aligner also learnt from the cross-validated speakers' audio, though from no rating and no
+  test speaker."""
+_ABLATION = """\
+Ablation silences a feature's detectors. The drop in frame accuracy, in points, is a mean over the
+feature's own phones, and over the other phones of their kind, on a sample of the reference set."""
+
+Column = Callable[[Row], object]
 
 
-def headline(work: Work, figures: dict[str, list[Figure]]) -> str:
-    """The table that a recipe prints when it ends."""
-    reference = read_json(work.root / EVALUATION)
-    detectors = work.model.reference.detectors
-    rows = [
-        (
-            "Balanced accuracy: {frames} frames of {speakers} unseen speakers".format(**reference),
-            f"{reference['balanced_accuracy']:.1%}",
-        ),
-        (
-            "Signed features with detectors",
-            f"{sum(bool(d.neurons) for d in detectors)} of {len(detectors)}",
-        ),
-    ]
-    main = next(iter(work.config.ratings.overall), None)
-    rows += [
-        (f"r with speakers' {main}: {figure.measure} ({group})", _r(figure.accepted))
-        for group, own in figures.items()
-        for figure in own
-        if (figure.level, figure.rating) == ("speaker", main)
-    ]
-    return markdown_table(("Measure", "Synthetic speech" if work.model.notice else "Value"), rows)
+class Summary:
+    def __init__(self, work: Work, cohorts: Sequence[Cohort], tables: Tables) -> None:
+        self.work, self.cohorts, self.tables = work, cohorts, tables
+        self.main = main_cohorts(cohorts)
 
-
-def write_up(
-    work: Work, results: Sequence[Result], figures: dict[str, list[Figure]], note: str
-) -> str:
-    model = work.model
-    parts = [
-        f"# Results{work.synthetic_mark}",
-        model.notice,
-        note,
-        headline(work, figures),
-        "## Data",
-    ]
-    parts.append(
-        markdown_table(("Set", "Corpus, without test speakers"), model.card.trained_on.items())
-    )
-    counts = Counter(result.status for result in results)
-    parts.append(
-        f"Of all {len(results)} rated recordings, {counts['accepted']} were accepted, "
-        f"{counts['rejected']} rejected, and {counts['error']} had errors."
-    )
-    for name, scale in list(work.config.ratings.overall.items())[:1]:
-        bands = rejections_by_band(results, work.ratings, name, scale)
-        parts.append(markdown_table((f"Rated {name}", "Recordings", "Not accepted"), bands))
-    if any(figures.values()):
-        parts += [f"## Agreement with listeners{work.synthetic_mark}"]
-        parts += [_METHOD.format(folds=work.config.scoring.folds)]
-    for group, own in figures.items():
-        rows = [
-            (
-                f.level,
-                f.rating,
-                f.measure,
-                _r(f.accepted),
-                f.accepted.n,
-                _r(f.with_rejected),
-                f.with_rejected.n,
-            )
-            for f in own
-        ]
-        header = ("Level", "Rating", "Measure", "r", "n", "r with rejected", "n")
-        parts += [f"### {group.capitalize()}", markdown_table(header, rows)] if rows else []
-    detectors = [
-        (
-            d.name,
-            *(sum(n // UNITS == layer for n in d.neurons) for layer in range(len(DETECTOR_LAYERS))),
+    def headline(self) -> str:
+        """The table that a recipe prints when it ends."""
+        reference = read_json(self.work.root / layout.EVALUATION)
+        detectors = self.work.model.reference.detectors
+        accuracy = "Balanced accuracy on the frames of {speakers} unseen speakers".format(
+            **reference
         )
-        for d in model.reference.detectors
-    ]
-    parts += [
-        f"## Detectors{work.synthetic_mark}",
-        markdown_table(("Feature", *DETECTOR_LAYERS), detectors),
-    ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+        rows = [
+            (accuracy, reference["frames"], f"{reference['balanced_accuracy']:.1%}"),
+            (
+                "Signed features with detectors",
+                len(detectors),
+                sum(bool(d.neurons) for d in detectors),
+            ),
+        ]
+        correlations: list[tuple[str, object, str]] = []
+        for cohort in self.main:
+            if own := [
+                (f"r with {what}", n, _number(r))
+                for what, n, r in self._headline_rows(cohort)
+                if r is not None
+            ]:
+                correlations += [(f"{_heading(cohort)}:", "", ""), *own]
+        header = ("Measure", "n", "Synthetic speech" if self.work.model.notice else "Value")
+        return _join([_table(header, [*rows, *correlations]), _HEADLINE_NOTE * bool(correlations)])
+
+    def write_up(self, note: str) -> str:
+        work = self.work
+        sections = [f"# Results{work.synthetic_mark}", work.model.notice, note, self.headline()]
+        sections += self._section("Data", self._data())
+        if self.tables["correlations"] or self.tables["scores"]:
+            sections += self._section("How to read the tables", [self._method()], marked=False)
+        for cohort in self.main:
+            sections += self._section(_plain(_heading(cohort)), self._cohort(cohort))
+        sections += self._section("Tasks and kinds of speaker", self._breakdown())
+        sections += self._section("Detectors", self._detectors())
+        return _join(sections) + "\n"
+
+    def _section(self, title: str, body: Iterable[str], marked: bool = True) -> list[str]:
+        text = _join(body)
+        return [f"## {title}{self.work.synthetic_mark * marked}", text] if text else []
+
+    def _rows(self, table: str, cohort: Cohort, **wanted: object) -> list[Row]:
+        return select(self.tables[table], **cohort.key, **wanted)
+
+    def _main_rating(self, cohort: Cohort) -> str:
+        return next(iter(cohort.scales(self.work.config.ratings)), "")
+
+    def _scores(self, cohort: Cohort, levels: Sequence[str], **wanted: object) -> list[Row]:
+        rows = self._rows("scores", cohort, recordings=ALL, **wanted)
+        return [row for row in rows if row["level"] in levels]
+
+    def _headline_rows(self, cohort: Cohort) -> Iterator[tuple[str, int, float | None]]:
+        rating = self._main_rating(cohort)
+        for row in self._scores(cohort, _levels(cohort)[:-1], predictor="scorer"):
+            if row["rating"] in (rating, "word", "phone"):
+                what = rating if row["level"] == "recording" else "ratings"
+                yield f"{row['level']}s' {what}: scorer", row["n"], row["r"]
+        for row in self._rows("correlations", cohort, rating=rating):
+            if row["measure"] in _MAIN_MEASURES:
+                what = f"speakers' {rating}: {row['measure']}"
+                yield what, row["n_with_rejected"], row["r_with_rejected"]
+
+    def _method(self) -> str:
+        work, folds = self.work, set(read_json(self.work.root / layout.FOLDS).values())
+        trained = not is_kept(work.config, parts.ALIGNER)
+        used = not stages.is_done(work.root, layout.IMPORTED)
+        heard_rated = trained and used and work.config.aligner.rated_share > 0
+        count = len(folds) or work.config.scoring.folds
+        return _METHOD.format(folds=count, aligner=_ALIGNER * heard_rated)
+
+    def _data(self) -> Iterator[str]:
+        trained_on = self.work.model.card.trained_on
+        yield _table(("Set", "Corpus, without test speakers"), trained_on.items())
+        visits = [visit for cohort in self.cohorts for visit in cohort.visits]
+        counts = Counter(own.status for visit in visits for own in visit.recordings)
+        yield (
+            f"Of all {counts.total()} rated recordings, {counts['accepted']} were accepted, "
+            f"{counts['rejected']} rejected, and {counts['error']} had errors."
+        )
+        for name in list(self.work.config.ratings.overall)[:1]:
+            bands: dict[str, list[Row]] = {}
+            for row in select(self.tables["rejections"], rating=name):
+                bands.setdefault(row["band"], []).append(row)
+            rows = [
+                (band, *(sum(row[key] for row in own) for key in ("recordings", "not_accepted")))
+                for band, own in bands.items()
+            ]
+            yield _table((f"Rated {name}", "Recordings", "Not accepted"), rows)
+
+    def _cohort(self, cohort: Cohort) -> Iterator[str]:
+        rating = self._main_rating(cohort)
+        yield _captioned(
+            f"**Speakers' measures against {_plain(rating)}**, from accepted recordings.",
+            [
+                own
+                for own in self._rows("correlations", cohort, rating=rating)
+                if own["r"] is not None
+            ],
+            {
+                "Measure": _cell("measure"),
+                "Expected sign": _cell("expected"),
+                "r": _with_interval("r"),
+                "n": _cell("n"),
+                "p": _p_value,
+                "r, patients alone": _cell("r_patients"),
+                "r with rejected": _cell("r_with_rejected"),
+            },
+        )
+        yield self._scorer(cohort)
+        yield _captioned(
+            "**Mispronunciations**: a rating or a score is poor if it is less than "
+            f"{self.work.config.scoring.poor_below:.0%} of the way from the scale's worst end.",
+            self._rows("mispronunciations", cohort, recordings=ALL),
+            {"Rating": _cell("rating"), "Rated poor": _cell("rated_poor"), "n": _cell("n")}
+            | {"Precision": _cell("precision"), "Recall": _cell("recall")}
+            | {"F1": _with_interval("f1")},
+        )
+        yield _captioned(
+            f"**Errors and calibration for {_plain(rating)}**, with the rejected recordings. A "
+            "block is a second of speech. The slope is of ratings on predictions, and should be 1.",
+            self._scores(cohort, ("block", "speaker"), rating=rating),
+            {"Level": _cell("level"), "Predictor": _cell("predictor"), "n": _cell("n")}
+            | {"MAE": _with_interval("mae"), "MSE": _cell("mse"), "Slope": _with_interval("slope")}
+            | {"Within the 90% interval": lambda row: _percent(row["coverage"])},
+        )
+        yield self._judges(cohort)
+        yield _captioned(
+            "**Global ANPS between groups**: Welch's t-test, with one value per person.",
+            self._rows("groups", cohort, measure=GLOBAL_ANPS, by="group"),
+            {"Groups": _both("{}", "first", "second")}
+            | {"Speakers": _both("{}", "speakers_first", "speakers_second")}
+            | {"Means": _both("{:.3f}", "mean_first", "mean_second")}
+            | {"AUC": _cell("auc"), "p": _p_value},
+        )
+
+    def _scorer(self, cohort: Cohort) -> str:
+        def within(subset: Cohort) -> Column:
+            def r(row: Row) -> str:
+                found = self._scores(subset, [row["level"]], predictor="scorer")
+                return _number(next((o["r"] for o in select(found, rating=row["rating"])), None))
+
+            return r
+
+        return _captioned(
+            "**The scorer**, with the rejected recordings and with no score rounded to a grade.",
+            self._scores(cohort, _levels(cohort), predictor="scorer"),
+            {"Level": _cell("level"), "Rating": _cell("rating"), "n": _cell("n")}
+            | {"Unscored": _cell("unscored")}
+            | {"r": _with_interval("r"), "MSE": _with_interval("mse")}
+            | {f"r, {subset.who}": within(subset) for subset in list(cohort.subsets())[1:]},
+        )
+
+    def _judges(self, cohort: Cohort) -> str:
+        one, rest = (
+            self._rows("judges", cohort, against=against)
+            for against in ("another judge", "the others' mean")
+        )
+        rows = [
+            own | {"rest": _with_interval("r")(other)} for own, other in zip(one, rest, strict=True)
+        ]
+        return _captioned(
+            "**The judges' agreement**, pooled over the judges.",
+            [row for row in rows if row["level"] != "speaker" or not cohort.rates_recordings],
+            {"Level": _cell("level"), "Rating": _cell("rating"), "Judges": _cell("judges")}
+            | {"n": _cell("n"), "r with another judge": _with_interval("r")}
+            | {"r with the others' mean": _cell("rest")},
+        )
+
+    def _breakdown(self) -> Iterator[str]:
+        rows = []
+        for cohort in self.cohorts:
+            rating, is_main = self._main_rating(cohort), any(cohort is own for own in self.main)
+            for subset in cohort.subsets() if is_main else [cohort]:
+                found = self._rows("correlations", subset, rating=rating)
+                (described,) = self._rows("cohorts", subset)
+                title = cohort.title if subset.who == EVERYONE else ""
+                r = {own["measure"]: own["r"] for own in found if own["r"] is not None}
+                rows.append(described | {"title": title, "rating": rating if r else None, "r": r})
+
+        def r_of(measure: str) -> Column:
+            return lambda row: _number(row["r"].get(measure))
+
+        ages = f" Children are under {ADULT_AGE}." * any(row["who"] == "children" for row in rows)
+        yield _captioned(
+            "Balanced accuracy over all their frames, and each measure's r with the speakers' "
+            f"rating, from accepted recordings.{ages}",
+            rows,
+            {"Cohort": _cell("title"), "Who": _cell("who"), "Speakers": _cell("speakers")}
+            | {"Accuracy": lambda row: _percent(row["pooled_balanced_accuracy"])}
+            | {"Rating": _cell("rating")}
+            | {f"r, {measure}": r_of(measure) for measure in _MAIN_MEASURES},
+        )
+
+    def _detectors(self) -> Iterator[str]:
+        found = (self.work.root / layout.ABLATION).exists()  # Not with an inherited reference.
+        table = self.work.read_table(layout.ABLATION) if found else []
+        ablated, rows = {own["feature"]: own for own in table}, []
+        for feature in self.work.model.reference.detectors:
+            layers = Counter(DETECTOR_LAYERS[neuron // UNITS] for neuron in feature.neurons)
+            row: Row = {"Feature": feature.name} | {name: layers[name] for name in DETECTOR_LAYERS}
+            own = ablated.get(feature.name, {})
+            for title, column in (("Own phones", "own_drop"), ("Other phones", "other_drop")):
+                row[title] = f"{100 * float(own[column]):.1f}" if own.get(column) else None
+            row["Most hurt"] = own.get("most_hurt") or None
+            row["Hurts its own most"] = own.get("hurts_own_most") or None
+            rows.append(row)
+        columns = {name: _cell(name) for row in rows for name in row}
+        yield _captioned(_ABLATION if ablated else "", rows, columns)
 
 
-def _r(agreement: Agreement) -> str:
-    return "undefined" if agreement.r is None else f"{agreement.r:.3f}"
+def _heading(cohort: Cohort) -> str:
+    return cohort.title[0].upper() + cohort.title[1:]
+
+
+def _levels(cohort: Cohort) -> tuple[str, ...]:
+    """A recording that only repeats its session's rating is no level of its own."""
+    return ("phone", "word", *["recording"] * cohort.rates_recordings, "speaker")
+
+
+def _captioned(caption: str, rows: list[Row], columns: dict[str, Column]) -> str:
+    """Without the columns in which nothing was measured; nothing at all without rows."""
+    cells = {title: [column(row) for row in rows] for title, column in columns.items()}
+    kept = {title: own for title, own in cells.items() if set(own) - {_MISSING}}
+    return _join([caption, _table(list(kept), zip(*kept.values(), strict=True))]) if rows else ""
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [[_plain(cell) for cell in row] for row in rows]
+    return markdown_table([_plain(title) for title in header], cells) if cells else ""
+
+
+def _plain(value: object) -> str:
+    """Corpora name their own groups and ratings, and a name must not become markup."""
+    return " ".join(str(value).split()).translate({ord(mark): f"\\{mark}" for mark in "\\|<*`"})
+
+
+def _join(pieces: Iterable[str | None]) -> str:
+    return "\n\n".join(filter(None, pieces))
+
+
+def _number(value: object) -> str:
+    return _MISSING if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def _percent(share: float | None) -> str:
+    return _MISSING if share is None else f"{share:.1%}"
+
+
+def _p_value(row: Row) -> str:
+    p = row["p_holm"]
+    return "under 0.001" if p is not None and p < 0.001 else _number(p)
+
+
+def _cell(name: str) -> Column:
+    return lambda row: _number(row[name])
+
+
+def _both(pattern: str, *names: str) -> Column:
+    return lambda row: " / ".join(pattern.format(row[name]) for name in names)
+
+
+def _with_interval(name: str) -> Column:
+    def cell(row: Row) -> str:
+        low, high = row[f"{name}_low"], row[f"{name}_high"]
+        return _number(row[name]) + ("" if low is None else f" [{low:.3f}, {high:.3f}]")
+
+    return cell

@@ -1,5 +1,6 @@
 """A work folder: where each stage's files lie, and how later stages read them."""
 
+import csv
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 from clairvoix import parts
 from clairvoix.alignment.grammar import tune_weights
 from clairvoix.card import FORMAT_VERSION, Card, read_card, software_versions
-from clairvoix.data.files import read_arrays, read_json, read_jsonl
+from clairvoix.data.files import read_arrays, read_json, read_jsonl, read_text
 from clairvoix.data.ratings import Rating
 from clairvoix.data.tables import write_table
 from clairvoix.data.utterance import Utterance, by_sitting
@@ -74,6 +75,10 @@ class Work:
         notice = {"notice": self.model.notice} if self.model.notice else {}
         marked = [{**row, **notice} for row in rows]
         write_table(self.root / name, marked, list(marked[0]) if marked else [])
+
+    def read_table(self, name: str) -> list[dict[str, str]]:
+        """One that `write_table` wrote. Its columns keep their case, as phones must."""
+        return list(csv.DictReader(read_text(self.root / name).splitlines()))
 
     def shards(self, *sets: str) -> list[str]:
         """Those of the given sets, or of all. They do not depend on the number of jobs."""
