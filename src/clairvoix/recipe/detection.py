@@ -10,6 +10,7 @@ from clairvoix.model import write_reference
 from clairvoix.recipe import layout
 from clairvoix.recipe.classification import reference_responses
 from clairvoix.recipe.inheritance import inherit
+from clairvoix.recipe.inspection import inspect_neurons
 from clairvoix.recipe.progress import tell
 from clairvoix.recipe.work import Work
 
@@ -37,7 +38,9 @@ def detect(work: Work) -> None:
     ]
     if not rows:
         raise UserError("no neuron detects any feature; train longer, or lower ncd.threshold")
-    write_reference(work.model_folder, Reference(medians, scales, detectors))
+    reference = Reference(medians, scales, detectors)
+    write_reference(work.model_folder, reference)
     work.write_table(layout.DETECTOR_TABLE, rows)
+    inspect_neurons(work, responses, reference)
     missing = ", ".join(feature.name for feature in detectors if not feature.neurons) or "none"
     tell(f"{len(rows)} detectors{work.synthetic_mark}; features without any: {missing}")
