@@ -235,10 +235,10 @@ class Summary:
         def r_of(measure: str) -> Column:
             return lambda row: _number(row["r"].get(measure))
 
+        correlated = ", and each measure's r with the rating" * any(row["r"] for row in rows)
         ages = f" Children are under {ADULT_AGE}." * any(row["who"] == "children" for row in rows)
         yield _captioned(
-            "Balanced accuracy over all their frames, and each measure's r with the speakers' "
-            f"rating, from accepted recordings.{ages}",
+            f"From accepted recordings: balanced accuracy over all their frames{correlated}.{ages}",
             rows,
             {"Cohort": _cell("title"), "Who": _cell("who"), "Speakers": _cell("speakers")}
             | {"Accuracy": lambda row: _percent(row["pooled_balanced_accuracy"])}
