@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from clairvoix.reading.result import Result
 from clairvoix.report import figures
@@ -66,11 +67,12 @@ class SpeakerPage:
         place = [own.sitting for own in self.series].index(self.speaker.sitting)
         return self.series[max(0, place - 1) :][:2]
 
-    @property
+    @cached_property
     def followed(self) -> list[Measure]:
         local = [
             Measure("anps", name, f"{feature.label} {feature.tag}")
             for name, feature in self.terms.features.items()
+            if any(own.anps.local[name].value is not None for own in self.series)
         ]
         return [*self.terms.measures(*self.series), *local]
 

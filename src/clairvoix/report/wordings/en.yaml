@@ -17,7 +17,7 @@ texts:
   others: The others ({n})
   more_on_screen: The rest is in the report on screen.
   blind_spots: What this report cannot tell
-  trained_on: "The model learnt from:"
+  trained_on: "The model's data:"
 
   # The score.
   all_speakers: All speakers

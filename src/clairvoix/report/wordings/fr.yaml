@@ -17,7 +17,7 @@ texts:
   others: Les autres ({n})
   more_on_screen: La suite figure dans le rapport à l’écran.
   blind_spots: Ce que ce rapport ne peut pas dire
-  trained_on: "Données d’apprentissage du modèle :"
+  trained_on: "Données du modèle :"
 
   # The score.
   all_speakers: Tous les locuteurs
