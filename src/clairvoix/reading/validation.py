@@ -46,7 +46,6 @@ def measure_match(reading: Reading, alignment: Alignment) -> dict[str, float]:
         "repetitions": min(1.0, (counts["repetition"] + counts["truncation"]) / len(entries)),
         "time_inserted": inserted / spoken if spoken else 0.0,
         "confidence": fmean(phone.confidence for phone in found) if found else 0.0,
-        "speech_share": float(alignment.speech.mean()),
     }
     return {name: round(value, 4) for name, value in (measures | alignment.measures).items()}
 
