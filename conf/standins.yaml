@@ -1,8 +1,8 @@
 # Laid over recipe.yaml for the synthetic stand-ins, which are small and need little training.
 corpus:
-  standins: {healthy_speakers: 20, sentences: 30, patients: 25, controls: 7, recorded_twice: 4,
+  standins: {healthy_speakers: 60, sentences: 10, patients: 25, controls: 7, recorded_twice: 4,
              pseudo_words: 6, test_patients: 4}
-  bref: {reference_share: 0.2}
+  bref: {reference_share: 0.15}
   c2si: {columns: {phonemic_alteration: altphon}}
 ratings:
   overall:
@@ -10,5 +10,5 @@ ratings:
   population: synthetic voices with planted disorders
 aligner: {width: 128, flat_start_minutes: 12, flat_start_passes: 14, epochs: [1.5, 4]}
 validation: {training_minutes: 8}
-classifier: {epochs: 2, frames_per_epoch: 90000, batch_size: 512, reference_frames: 12000}
-scoring: {regression_steps: 300, scorer_steps: 200}
+classifier: {epochs: 3, frames_per_epoch: 120000, batch_size: 512, reference_frames: 12000}
+scoring: {folds: 4, regression_hidden: [64], regression_steps: 200, scorer_steps: 150}

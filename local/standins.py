@@ -23,7 +23,10 @@ _PASSAGES = {"L01": "seguin.txt", "L02": "cordonnier.txt"}
 # No rated voice is a healthy one.
 _HEALTHY_VOICES = (
     "m1 f1 m2 f2 m3 f3 m4 Annie Denis linda Michael steph "
-    "antonio belinda Hugo Andrea michel anika Lee paul"
+    "antonio belinda Hugo Andrea michel anika Lee paul Alex Andy Jacky Mike Nguyen Reed Storm adam "
+    "announcer benjamin boris caleb david ed edward edward2 grandpa ian iven iven2 iven3 iven4 "
+    "john kaukovalta klatt klatt2 klatt3 klatt4 marcelo max mike2 norbert pablo quincy rob robert "
+    "shelby zac croak Tweaky"
 ).split()
 _RATED_VOICES = (
     "m5 f4 m6 f5 m7 Alicia m8 steph2 Gene aunty Mario steph3 pedro gustave Diogo victor".split()

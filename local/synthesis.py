@@ -60,6 +60,7 @@ def speak_phonemes(
         (_VOLUME, 40),
     ):
         library.espeak_SetParameter(parameter, value, 0)
+    library.espeak_ng_SetRandSeed(ctypes.c_long(int(rng.integers(2**31))))  # For breathy voices.
 
     def alter(phoneme: re.Match[str]) -> str:
         for disorder, chance in chances.items():

@@ -6,6 +6,8 @@
 #   --librispeech DIR     the folder that holds test-clean
 #   --transcripts FILE    a table of the readers' IPA transcripts, with the columns speaker and ipa
 set -euo pipefail
+# sbatch runs a copy of this script, far from the files that it needs.
+[[ $0 != */slurm_script ]] || exec "$(squeue -hj "$SLURM_JOB_ID" -o %o | sed 's|/run\.sh .*|/run.sh|;q')" "$@"
 recipe_dir=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$recipe_dir/../.." && pwd)
 

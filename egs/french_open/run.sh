@@ -5,6 +5,8 @@
 # Usage: egs/french_open/run.sh --french DIR [OPTIONS]
 #   --french DIR      the folder that holds the corpora; conf/recipe.yaml names their tables
 set -euo pipefail
+# sbatch runs a copy of this script, far from the files that it needs.
+[[ $0 != */slurm_script ]] || exec "$(squeue -hj "$SLURM_JOB_ID" -o %o | sed 's|/run\.sh .*|/run.sh|;q')" "$@"
 recipe_dir=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$recipe_dir/../.." && pwd)
 

@@ -5,6 +5,8 @@
 #   --accent-archive DIR  the folder that holds recordings, reading-passage.txt and speakers.csv
 #   --speechocean762 DIR  the folder that holds WAVE, train and test
 set -euo pipefail
+# sbatch runs a copy of this script, far from the files that it needs.
+[[ $0 != */slurm_script ]] || exec "$(squeue -hj "$SLURM_JOB_ID" -o %o | sed 's|/run\.sh .*|/run.sh|;q')" "$@"
 recipe_dir=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$recipe_dir/../.." && pwd)
 

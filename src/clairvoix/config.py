@@ -176,7 +176,7 @@ class ScoringConfig:
     pooling: Literal["mean", "attention"] = "mean"
     regression_steps: int = 600
     scorer_hidden: int = 64
-    scorer_steps: int = 1200
+    scorer_steps: int = 1000
     poor_below: float = 0.75
 
     def __post_init__(self) -> None:

@@ -11,10 +11,10 @@ aligner: {rated_share: 0.75, epochs: [1, 1, 1.5, 4.5]}
 ratings:
   population: children and adults learning English, whose first language is Mandarin
   overall:
+    total: {low: 0, high: 10}
     accuracy: {low: 0, high: 10}
     fluency: {low: 0, high: 10}
     prosodic: {low: 0, high: 10}
-    total: {low: 0, high: 10}
   word: {low: 0, high: 10}
   word_aspects:
     accuracy: {low: 0, high: 10}

@@ -13,7 +13,8 @@ from clairvoix.scoring.scales import Standardiser, masked_error
 
 _BATCH_PHONES = 600
 _LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 0.004, 0.3, 0.2
-_WORD_WEIGHT, _OVERALL_WEIGHT = 1.0, 1.0
+# The embedding is wide enough to be learnt by heart, so it starts weak and is often dropped.
+_EMBEDDING_GAIN, _EMBEDDING_DROPOUT = 0.3, 0.5
 _CONTEXT_LAYERS = 2
 
 
@@ -74,8 +75,8 @@ class Scorer(nn.Module):
         same = (recordings[1:] == recordings[:-1])[:, None]
         # What a sound says of the speaker depends on which phone was wanted.
         gain, shift = self.identity(phones).chunk(2, dim=1)
-        projected = nn.functional.dropout(self.project(embeddings), 0.5, self.training)
-        hidden = ((self.alone(values) + _EMBEDDING * projected) * (1 + gain) + shift).relu()
+        projected = nn.functional.dropout(self.project(embeddings), _EMBEDDING_DROPOUT, self.training)
+        hidden = ((self.alone(values) + _EMBEDDING_GAIN * projected) * (1 + gain) + shift).relu()
         for layer in self.in_context:
             contexts = [
                 nn.functional.pad(hidden[:-1] * same, (0, 0, 1, 0)),
@@ -96,9 +97,6 @@ class Scorer(nn.Module):
         return levels
 
 
-_EMBEDDING = 0.3
-
-
 def fit_scorer(
     scorer: Scorer, facts: Sequence[PhoneFacts], targets: Sequence[Levels], steps: int
 ) -> None:
@@ -117,8 +115,7 @@ def fit_scorer(
         batch = torch.randint(len(facts), (size,)).tolist()
         predicted = scorer([inputs[index] for index in batch])
         wanted = map(torch.cat, zip(*(targets[index] for index in batch), strict=True))
-        phones, words, overall = map(masked_error, predicted, wanted)
-        loss = phones + _WORD_WEIGHT * words + _OVERALL_WEIGHT * overall
+        loss = torch.stack([*map(masked_error, predicted, wanted)]).sum()
         take_step(optimiser, loss, _LEARNING_RATE * warm_cosine(step / steps))
     scorer.eval()
 

@@ -3,6 +3,8 @@
 #
 # Usage: ./run.sh [OPTIONS]
 set -euo pipefail
+# sbatch runs a copy of this script, far from the files that it needs.
+[[ $0 != */slurm_script ]] || exec "$(squeue -hj "$SLURM_JOB_ID" -o %o | sed 's|/run\.sh .*|/run.sh|;q')" "$@"
 recipe_dir=$(cd "$(dirname "$0")" && pwd)
 
 made_in=@ENVIRONMENT@
