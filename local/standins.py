@@ -136,6 +136,7 @@ def _voice(variant: str, grade: float, rng: np.random.Generator) -> Voice:
 def _record_healthy(corpus: Path, number: int, count: int, seed: int) -> None:
     rng = np.random.default_rng([seed, number])
     voice = _voice(_HEALTHY_VOICES[number % len(_HEALTHY_VOICES)], 0.0, rng)
+    voice = replace(voice, pitch=int(rng.integers(25, 100)))  # Wider than the patients' range.
     sentences = rng.permutation(read_text(_TEXTS / "sentences.txt").splitlines())[:count]
     for index, sentence in enumerate(sentences, 1):
         path = corpus / f"S{number:02}" / f"S{number:02}{index:04}.txt"

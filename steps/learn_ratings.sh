@@ -4,6 +4,7 @@
 # Usage: steps/learn_ratings.sh [--train-cmd CMD] [--nj N] [--cmd CMD] WORK_DIR
 . "$(dirname "$0")/common.sh"
 
+many_jobs make-wrong-words
 many_jobs train-members
 one_job calibrate
 many_jobs score

@@ -40,7 +40,7 @@ def test_a_substitution_names_the_features_that_it_changes(wanted, heard, change
 
 @pytest.mark.parametrize(
     ("said", "altered"),
-    [("bb aa dd ii", 0), ("pp aa dd ii", 1), ("mm aa tt ii", 3), ("bb aa ii ii", 6)],
+    [("bb aa dd ii", 0), ("pp aa dd ii", 1), ("mm aa tt ii", 3), ("bb aa ii ii", 6 / 2)],
 )
 def test_deviation_counts_altered_features_per_phone(said, altered):
     numbers = np.repeat([0, *(FRENCH.phone_ids[phone] for phone in said.split()), 0], 10)

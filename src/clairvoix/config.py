@@ -177,6 +177,7 @@ class ScoringConfig:
     regression_steps: int = 600
     scorer_hidden: int = 64
     scorer_steps: int = 1000
+    wrong_word_share: float = 0.25
     poor_below: float = 0.75
 
     def __post_init__(self) -> None:

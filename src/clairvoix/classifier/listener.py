@@ -19,6 +19,7 @@ from clairvoix.lang.language import Language
 from clairvoix.reading.reading import Reading
 
 BLOCK_FRAMES = 100
+_LONE_WORD_FRAMES, _COMPANY = 100, 10
 _MEDIAN_FRAMES = 2000  # Per class. More would cost memory and leave the medians where they are.
 
 
@@ -68,8 +69,9 @@ class Listener:
         classes = [class_labels(phone_labels(reading, language), language) for reading in readings]
         ends = np.cumsum([len(own) for own in classes], dtype=int)
         sampled = np.split(_sample(np.concatenate([np.empty(0, int), *classes])), ends)[:-1]
+        inputs = features if classifier.embedding_size else _lengthened(features, readings)
         self.utterances = [
-            self._listen(*parts) for parts in zip(features, readings, classes, sampled, strict=True)
+            self._listen(*parts) for parts in zip(inputs, readings, classes, sampled, strict=True)
         ]
 
     def summarise(self, chosen: Sequence[int]) -> SittingEvidence:
@@ -121,6 +123,19 @@ class Listener:
             log_posteriors,
             *np.split(per_phone, [count, 2 * count], axis=1),
         )
+
+
+def _lengthened(log_mels: Sequence[np.ndarray], readings: Sequence[Reading]) -> list[np.ndarray]:
+    """A lone word is followed by the sitting's others, which then share in its normalisation.
+
+    Normalised alone, a word would lose the very sound of its one or two vowels.
+    """
+    short = [n for n, own in enumerate(readings) if 0 < own.speech_mask.sum() < _LONE_WORD_FRAMES]
+    inputs = list(log_mels)
+    for place, number in enumerate(short):
+        company = (short[place:] + short[:place])[:_COMPANY]
+        inputs[number] = np.concatenate([log_mels[other] for other in company])
+    return inputs
 
 
 class _Means:

@@ -24,6 +24,7 @@ _STEPS = {
     "find-detectors": ("detection", "detect"),
     "score-features": ("listening", "score_features"),
     "find-healthy-ranges": ("listening", "find_healthy_ranges"),
+    "make-wrong-words": ("wrong_words", "make_wrong_words"),
     "train-members": ("learning", "train_members"),
     "calibrate": ("learning", "calibrate"),
     "score": ("learning", "score"),

@@ -14,6 +14,7 @@ from clairvoix.recipe import layout
 from clairvoix.recipe.listening import stored_examples
 from clairvoix.recipe.progress import tell
 from clairvoix.recipe.work import Work, sittings, without_errors
+from clairvoix.recipe.wrong_words import stored_wrong_words
 from clairvoix.scoring.folds import assign_folds, ensemble_plan, member_plan
 from clairvoix.scoring.member import Example, Member
 from clairvoix.scoring.predictor import Predictor
@@ -25,6 +26,7 @@ _UNHEARD = "unheard"
 @dataclass(frozen=True)
 class _Training:
     examples: list[Example]
+    made: list[Example]  # Only to learn from.
     fold_of: dict[str, int]  # Empty if too few speakers are rated.
 
     @property
@@ -37,6 +39,7 @@ class _Training:
 
 def _read_training(work: Work) -> _Training:
     examples: list[Example] = []
+    made: list[Example] = []
     for shard in work.shards("rated"):
         results = [
             result
@@ -44,11 +47,13 @@ def _read_training(work: Work) -> _Training:
             if result.status == "accepted" and not result.utterance.held_out
             if work.rating(result).any_score
         ]
-        examples += stored_examples(work, shard, results).values()
+        real = stored_examples(work, shard, results)
+        examples += real.values()
+        made += stored_wrong_words(work, shard, real)
     speakers = {example.sitting.speaker for example in examples}
     enough = len(speakers) >= _MIN_SPEAKERS
     folds = assign_folds(speakers, work.config.scoring.folds, work.config.seed)
-    return _Training(examples, folds if enough else {})
+    return _Training(examples, made, folds if enough else {})
 
 
 def train_members(work: Work) -> None:
@@ -58,7 +63,9 @@ def train_members(work: Work) -> None:
         if not (path := work.file("networks", f"member.{number}")).exists():
             seeded(work.config.seed, number)
             member, unheard = Member(work.model.shapes, work.config), training.within(left_out)
-            member.fit([training.examples[n] for n in np.flatnonzero(~unheard)], work.config)
+            every = training.examples + training.made
+            heard = [e for e in every if training.fold_of[e.sitting.speaker] not in left_out]
+            member.fit(heard, work.config)
             found = member.predict_overall([training.examples[n] for n in np.flatnonzero(unheard)])
             save_weights(member, path, {_UNHEARD: found})
 

@@ -20,7 +20,6 @@ from clairvoix.scoring.member import Example
 from clairvoix.speakers import SpeakerResult
 
 _PIECE_SECONDS, _PIECES = 20, 4
-_FACTS = ("phones", "positions", "values", "embeddings")
 
 
 def score_features(work: Work) -> None:
@@ -65,7 +64,7 @@ def stored_examples(work: Work, shard: str, results: list[Result]) -> dict[str, 
             pipeline.speech_seconds(result),
             arrays[f"blocks/{name}"],
             arrays[f"times/{name}"],
-            PhoneFacts(*(arrays[f"{key}/{name}"] for key in _FACTS)) if prompted else None,
+            PhoneFacts.stored(arrays, name) if prompted else None,
             work.rating(result),
         )
     return examples

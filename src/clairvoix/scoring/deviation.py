@@ -9,10 +9,11 @@ from clairvoix.alignment.engine import load_engine, search_widening
 from clairvoix.alignment.graph import CONTINUES, Graph
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.lang.language import Language
-from clairvoix.reading.reading import Reading
+from clairvoix.reading.reading import Phone, Reading
 from clairvoix.scoring.diagnosis import changed_features
 
-_NEW_PHONE, _BEAM = -6.0, 12.0
+_NEW_PHONE, _BEAM = -5.0, 12.0
+_PHRASE_PHONES = 15
 
 
 class PhoneDecoder:
@@ -23,9 +24,9 @@ class PhoneDecoder:
         self._engine = load_engine("kaldi")  # One small graph, for recordings of any length.
         self._loop = self._engine.compile(_phone_loop(len(language.phones)))
         phones = language.phones[1:]
-        # A phone that is lost, added or of the other kind alters every feature of its kind.
+        # A phone that is lost or added alters half of its kind's features, as a random one would.
         sizes = {"vowel": language.vowel_features, "consonant": language.consonant_features}
-        self._whole = {phone: len(sizes[language.kinds[phone]]) for phone in phones}
+        self._gap = {phone: len(sizes[language.kinds[phone]]) / 2 for phone in phones}
         self._costs = {(a, b): self._cost(a, b) for a in phones for b in phones}
 
     def deviation(self, reading: Reading, log_posteriors: np.ndarray) -> float | None:
@@ -36,33 +37,44 @@ class PhoneDecoder:
         starts = np.flatnonzero(path.labels != CONTINUES)
         middles = ((starts + np.append(starts[1:], len(path.labels))) / 2 / FRAME_RATE).tolist()
         numbers = path.columns[starts].tolist()
-        altered = sum(self._whole[p.phone] for word in reading.skipped for p in word.phones)
-        for word in reading.kept:
-            first, last = (bisect.bisect_left(middles, time) for time in (word.start, word.end))
+        altered = sum(self._gap[p.phone] for word in reading.skipped for p in word.phones)
+        for wanted in _phrases(reading):
+            times = wanted[0].start, wanted[-1].end
+            first, last = (bisect.bisect_left(middles, time) for time in times)
             heard = [self._language.phones[number] for number in numbers[first:last] if number]
-            altered += self.altered_features([phone.phone for phone in word.phones], heard)
+            altered += self.altered_features([phone.phone for phone in wanted], heard)
         return round(altered / sum(len(entry.phones) for entry in reading.by_position), 4)
 
-    def altered_features(self, wanted: Sequence[str], heard: Sequence[str]) -> int:
+    def altered_features(self, wanted: Sequence[str], heard: Sequence[str]) -> float:
         """The edit distance whose costs are features."""
-        row = [0]
+        row = [0.0]
         for phone in heard:
-            row.append(row[-1] + self._whole[phone])
+            row.append(row[-1] + self._gap[phone])
         for own in wanted:
-            above, lost = row, self._whole[own]
+            above, lost = row, self._gap[own]
             row = [above[0] + lost]
             for index, phone in enumerate(heard):
                 swapped = above[index] + self._costs[own, phone]
-                row.append(min(swapped, above[index + 1] + lost, row[-1] + self._whole[phone]))
+                row.append(min(swapped, above[index + 1] + lost, row[-1] + self._gap[phone]))
         return row[-1]
 
-    def _cost(self, wanted: str, heard: str) -> int:
+    def _cost(self, wanted: str, heard: str) -> float:
         language = self._language
         if language.kinds[wanted] != language.kinds[heard]:
-            return max(self._whole[wanted], self._whole[heard])
+            return self._gap[wanted] + self._gap[heard]
         same = len({language.class_ids[language.phone_ids[p]] for p in (wanted, heard)}) == 1
         # A table of features may not tell two phones apart, but they are still two.
         return max(len(changed_features(wanted, heard, language)), not same)
+
+
+def _phrases(reading: Reading) -> list[list[Phone]]:
+    """Kept words that run together, since a phone may be heard just across a word's edge."""
+    phrases: list[list[Phone]] = []
+    for word in reading.kept:
+        if not phrases or phrases[-1][-1].end < word.start or len(phrases[-1]) > _PHRASE_PHONES:
+            phrases.append([])
+        phrases[-1] += word.phones
+    return phrases
 
 
 def _phone_loop(phones: int) -> Graph:

@@ -1,7 +1,7 @@
 """Goodness of pronunciation, and the rest of what the scorer knows about each phone of a prompt."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -23,6 +23,11 @@ class PhoneFacts:
     positions: np.ndarray
     values: np.ndarray  # `OWN_VALUES`, then the mean log posterior of every phone.
     embeddings: np.ndarray  # NaN for a skipped phone.
+
+    @classmethod
+    def stored(cls, arrays: dict[str, np.ndarray], name: str) -> "PhoneFacts":
+        """From arrays that are keyed `field/name`."""
+        return cls(*(arrays[f"{field.name}/{name}"] for field in fields(cls)))
 
     @property
     def log_posteriors(self) -> np.ndarray:

@@ -28,6 +28,7 @@ class Example:
     block_times: np.ndarray
     facts: PhoneFacts | None  # None without a prompt.
     rating: Rating = Rating()
+    wrong_word: int | None = None  # In a made example, the position where another word was said.
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Member(nn.Module):
         super().__init__()
         self.scales, settings = config.ratings, config.scoring
         ratings, attention = len(self.scales.overall), settings.pooling == "attention"
-        words = 1 + len(self.scales.word_aspects)
+        words = 2 + len(self.scales.word_aspects)
         self.scorer = Scorer(
             shapes.phones, shapes.embedding, words, ratings, settings.scorer_hidden
         )
@@ -92,12 +93,15 @@ def overall_targets(rating: Rating, scales: RatingsConfig) -> np.ndarray:
 
 def level_targets(example: Example, scales: RatingsConfig) -> Levels:
     assert example.facts is not None
-    rating, words = example.rating, example.facts.positions[-1] + 1
+    rating, words = example.rating, int(example.facts.positions[-1]) + 1
     columns = [(rating.words, scales.word)]
     columns += [(rating.word_aspects.get(name), own) for name, own in scales.word_aspects.items()]
+    wrong = torch.zeros(words)
+    if example.wrong_word is not None:
+        wrong[example.wrong_word] = 1
     return Levels(
         _units(rating.phones, len(example.facts.phones), scales.phone),
-        torch.stack([_units(values, words, scale) for values, scale in columns], dim=1),
+        torch.stack([*(_units(values, words, scale) for values, scale in columns), wrong], dim=1),
         torch.from_numpy(overall_targets(rating, scales))[None],
     )
 

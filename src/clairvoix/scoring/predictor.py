@@ -24,8 +24,11 @@ from clairvoix.scoring.member import (
     level_targets,
     overall_targets,
 )
-from clairvoix.scoring.scales import from_unit, worst
+from clairvoix.scoring.scales import from_unit, to_unit, worst
 from clairvoix.scoring.scorer import Levels
+
+# As the chance that another word was said rises, its scores go this share of the way to the worst.
+_WRONG_WORD = (0.6, 0.9), (0.0, 0.8)
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Predictor(nn.Module):
         """`unheard` is `predict_overall` of each example, by a member that left it out."""
         for example in (example for example in examples if example.facts):
             phones, words, _ = level_targets(example, self.ratings)
-            self.learnt_levels |= ~torch.cat([phones[:1], words[0]]).isnan()
+            self.learnt_levels |= ~torch.cat([phones[:1], words[0, :-1]]).isnan()
         targets = np.array([overall_targets(example.rating, self.ratings) for example in examples])
         errors = np.nansum((unheard[:, 1:] - targets[:, None]) ** 2, axis=(0, 2))
         for number, prefix in enumerate((FROM_DETECTORS, FROM_LOGITS)):
@@ -128,8 +131,9 @@ class Predictor(nn.Module):
         known = self.learnt_levels.tolist()
         phone_scale, *word_scales = (s if k else None for s, k in zip(scales, known, strict=True))
         phone_scores = iter(levels.phones.tolist())
-        for entry, values in zip(reading.by_position, levels.words.tolist(), strict=True):
-            missed = isinstance(entry, SkippedWord)
+        for entry, (*values, wrong) in zip(reading.by_position, levels.words.tolist(), strict=True):
+            # Corpora hold few skipped or wrong words, so the scorer's own guess would be too kind.
+            missed = 1.0 if isinstance(entry, SkippedWord) else np.interp(wrong, *_WRONG_WORD)
             entry.score, *aspects = (
                 _scaled(value, scale, missed)
                 for value, scale in zip(values, word_scales, strict=True)
@@ -181,8 +185,7 @@ class Predictor(nn.Module):
         return attribution
 
 
-def _scaled(value: float, scale: Scale | None, missed: bool) -> float | None:
+def _scaled(value: float, scale: Scale | None, missed: float) -> float | None:
     if scale is None:
         return None
-    # Corpora hold few skipped words, so the scorer's own guess for one would be too kind.
-    return worst(scale) if missed else from_unit(value, scale)
+    return from_unit((1 - missed) * value + missed * float(to_unit(worst(scale), scale)), scale)

@@ -22,7 +22,7 @@ class Levels(NamedTuple):
     """Values from 0 to 1, laid end to end; as targets, NaN where nobody rated."""
 
     phones: torch.Tensor
-    words: torch.Tensor  # A column for the word's score, then one per aspect.
+    words: torch.Tensor  # Columns: the word's score, each aspect, and whether another was said.
     overall: torch.Tensor  # A row per recording.
 
 
@@ -75,7 +75,9 @@ class Scorer(nn.Module):
         same = (recordings[1:] == recordings[:-1])[:, None]
         # What a sound says of the speaker depends on which phone was wanted.
         gain, shift = self.identity(phones).chunk(2, dim=1)
-        projected = nn.functional.dropout(self.project(embeddings), _EMBEDDING_DROPOUT, self.training)
+        projected = nn.functional.dropout(
+            self.project(embeddings), _EMBEDDING_DROPOUT, self.training
+        )
         hidden = ((self.alone(values) + _EMBEDDING_GAIN * projected) * (1 + gain) + shift).relu()
         for layer in self.in_context:
             contexts = [
