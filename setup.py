@@ -68,6 +68,9 @@ setup(
         "urllib3",  # Lhotse imports it without declaring it.
         "werkzeug>=3.1",
     ],
-    # pyworld 0.3.5 imports pkg_resources, which later setuptools no longer hold.
-    extras_require={"vocoder": ["pyworld>=0.3.5", "setuptools<81"]},
+    extras_require={
+        "encoder": ["transformers>=5"],
+        # pyworld 0.3.5 imports pkg_resources, which later setuptools no longer hold.
+        "vocoder": ["pyworld>=0.3.5", "setuptools<81"],
+    },
 )

@@ -5,10 +5,10 @@ import time
 
 import numpy as np
 
+from clairvoix.config import StructureConfig
 from clairvoix.lang.language import load_language
 from clairvoix.structure.events import gather
 from clairvoix.structure.schemes import Scheme
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import group_distances
 
 _PHONE_FRAMES, _MISSING_SHARE = 8, 0.02

@@ -6,7 +6,7 @@ import click
 from layouts import NAMES, read_layouts
 from standins import make_standins
 
-from clairvoix.cli.errors import errors_as_messages
+from clairvoix.errors import errors_as_messages
 from clairvoix.recipe import progress
 
 

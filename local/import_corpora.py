@@ -9,9 +9,9 @@ from bref import read_bref
 from clinical import RECIPE, read_clinical
 from layouts import NAMES, read_layouts
 
-from clairvoix.cli.errors import errors_as_messages
 from clairvoix.data.corpus import Corpus, split_healthy
 from clairvoix.data.corpus_table import read_corpus_table
+from clairvoix.errors import errors_as_messages
 from clairvoix.recipe import progress
 from clairvoix.recipe.manifests import read_corpora, write_manifests
 

@@ -31,7 +31,7 @@ from clairvoix.model import SYNTHETIC_NOTICE, load_model
 from clairvoix.reading.validation import ADVICE
 from clairvoix.report.colours import SHADES
 from clairvoix.report.folder import write_outputs
-from clairvoix.report.settings import wording_files
+from clairvoix.report.languages import wording_files
 from clairvoix.report.wording import load_wording
 from clairvoix.structure.proficiency import PhoneContrast, Proficiency, VowelPoint
 

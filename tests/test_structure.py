@@ -18,6 +18,7 @@ from scipy.signal import lfilter, welch
 from scipy.stats import multivariate_normal, norm
 
 from clairvoix import compare, load_model
+from clairvoix.config import StructureConfig
 from clairvoix.data.files import read_arrays, write_arrays
 from clairvoix.features.mel import log_mel as compute_log_mel
 from clairvoix.lang.language import load_language
@@ -43,7 +44,6 @@ from clairvoix.structure.proficiency import (
     reading_statistics,
 )
 from clairvoix.structure.schemes import choose_scheme
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import (
     Structure,
     contrast_distances,

@@ -17,7 +17,7 @@ from clairvoix.pipeline import Signals
 from clairvoix.progress import showing_progress
 from clairvoix.reading.result import Result
 from clairvoix.report.folder import FORMATS, check_outputs, write_outputs
-from clairvoix.report.settings import check_language
+from clairvoix.report.languages import check_language
 from clairvoix.speakers import SpeakerResult
 from clairvoix.workers import map_in_workers
 

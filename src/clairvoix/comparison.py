@@ -10,9 +10,10 @@ from typing import Literal, get_args
 import numpy as np
 
 from clairvoix.batches import align_recordings
+from clairvoix.config import StructureConfig
 from clairvoix.data.files import write_jsonl, write_text
 from clairvoix.data.inputs import read_input
-from clairvoix.data.outputs import check_free, claiming, written_in
+from clairvoix.data.outputs import check_free, claiming
 from clairvoix.data.tables import write_table
 from clairvoix.data.utterance import Utterance
 from clairvoix.errors import UserError, unknown
@@ -26,7 +27,6 @@ from clairvoix.structure.clustering import Tree, make_tree
 from clairvoix.structure.events import Statistics, add_statistics
 from clairvoix.structure.gaussians import Gaussians
 from clairvoix.structure.schemes import EventKind, Scheme, choose_scheme
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import Structure, group_distances, substance_distances
 from clairvoix.workers import map_in_workers
 
@@ -103,7 +103,7 @@ def compare(
     if speakers is not None and backgrounds.keys().isdisjoint(groups):
         raise UserError(f"{speakers} names none of the speakers, such as '{utterances[0].speaker}'")
     if out is not None:
-        _check_outputs(Path(out), utterances)
+        check_free(Path(out), _FILES, (utterance.file for utterance in utterances))
     prompts = _prompts(groups, model)
     scheme = choose_scheme(events, prompts, model.language, settings or model.config.structure)
     heard = []
@@ -173,14 +173,6 @@ def _distances(speakers: list[_Speaker], config: StructureConfig) -> np.ndarray:
     elif structures := [speaker.structure for speaker in speakers if speaker.structure]:
         distances[np.ix_(known, known)] = group_distances(structures, config)
     return distances
-
-
-def _check_outputs(folder: Path, utterances: list[Utterance]) -> None:
-    check_free(folder, _FILES)
-    replaced = {path.resolve() for path in written_in(folder)}
-    for utterance in utterances:
-        if replaced and Path(utterance.file).resolve() in replaced:
-            raise UserError(f"writing to {folder} would delete the input {utterance.file}")
 
 
 def _write_outputs(

@@ -8,6 +8,7 @@ from settings import Settings
 from sklearn.metrics import adjusted_rand_score
 
 from clairvoix.batches import align_recordings
+from clairvoix.config import StructureConfig
 from clairvoix.data.files import read_text, write_arrays, write_text
 from clairvoix.data.tables import markdown_table
 from clairvoix.data.utterance import Utterance
@@ -19,7 +20,6 @@ from clairvoix.structure.events import Statistics, add_statistics, cepstra, gath
 from clairvoix.structure.pages import dendrogram
 from clairvoix.structure.proficiency import make_reference, reading_statistics
 from clairvoix.structure.schemes import Scheme
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import group_distances, substance_distances
 from clairvoix.workers import map_in_workers
 

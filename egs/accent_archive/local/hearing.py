@@ -3,13 +3,13 @@
 import numpy as np
 
 from clairvoix import pipeline
+from clairvoix.config import StructureConfig
 from clairvoix.data.audio import Audio
 from clairvoix.data.utterance import Utterance
 from clairvoix.lang.prompt import make_prompt
 from clairvoix.model import Model
 from clairvoix.reading.result import Result
 from clairvoix.structure.schemes import Scheme
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import Structure
 
 

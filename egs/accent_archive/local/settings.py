@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clairvoix.structure.settings import StructureConfig
+from clairvoix.config import StructureConfig
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 import clairvoix
-from clairvoix.cli.errors import errors_as_messages
 from clairvoix.data.files import write_text
 from clairvoix.data.tables import markdown_table, write_table
 from clairvoix.data.utterance import Utterance
+from clairvoix.errors import errors_as_messages
 from clairvoix.reading.result import Result
 from clairvoix.recipe.progress import tell
 from clairvoix.recipe.work import Work

@@ -9,11 +9,10 @@ import soundfile
 from layout import SYNTHETIC_TABLE, read_layout
 from synthesis import Voice, speak
 
-from clairvoix.cli.errors import errors_as_messages
 from clairvoix.data.audio import SAMPLE_RATE
 from clairvoix.data.files import read_text
 from clairvoix.data.tables import write_table
-from clairvoix.errors import UserError
+from clairvoix.errors import UserError, errors_as_messages
 from clairvoix.recipe import progress
 
 _SENTENCES = Path(__file__).parents[3] / "local/text/sentences.txt"

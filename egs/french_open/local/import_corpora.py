@@ -9,8 +9,8 @@ import numpy as np
 from layout import SYNTHETIC_TABLE, read_layout
 from rooms import sentences_at_home
 
-from clairvoix.cli.errors import errors_as_messages
 from clairvoix.data.corpus_table import TableLayout, read_corpus_table
+from clairvoix.errors import errors_as_messages
 from clairvoix.recipe import progress
 from clairvoix.recipe.manifests import read_corpora, write_manifests
 

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from clairvoix.cli.errors import errors_as_messages
 from clairvoix.data.download import download_archive
-from clairvoix.errors import UserError
+from clairvoix.errors import UserError, errors_as_messages
 from clairvoix.recipe import progress
 
 _MINI_LIBRISPEECH = ("train-clean-5", "dev-clean-2")  # OpenSLR's resource 31; the rest are in 12.

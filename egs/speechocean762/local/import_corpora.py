@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from clairvoix.cli.errors import errors_as_messages
 from clairvoix.config import RatingsConfig
 from clairvoix.data.files import read_json
 from clairvoix.data.kaldi import read_kaldi_dir, read_keyed
 from clairvoix.data.ratings import Rating, Traits
 from clairvoix.data.utterance import Utterance
+from clairvoix.errors import errors_as_messages
 from clairvoix.recipe import progress
 from clairvoix.recipe.manifests import Corpus, write_manifests
 from clairvoix.records import build

@@ -14,11 +14,11 @@ from streams import joint_structure, stream_gaussians
 
 from clairvoix.alignment.engine import load_engine
 from clairvoix.alignment.graph import CONTINUES, Graph
+from clairvoix.config import StructureConfig
 from clairvoix.data.tables import markdown_table
 from clairvoix.features.mel import log_mel
 from clairvoix.recipe.experiment import Experiment, run_stage
 from clairvoix.structure.events import cepstra
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.warp import warp_audio
 from clairvoix.workers import map_in_workers
 

@@ -13,6 +13,7 @@ from scipy.stats import binomtest, norm
 from settings import Settings
 from streams import joint_structure, stream_gaussians
 
+from clairvoix.config import StructureConfig
 from clairvoix.data.audio import read_audio
 from clairvoix.data.tables import markdown_table
 from clairvoix.data.utterance import Utterance
@@ -20,7 +21,6 @@ from clairvoix.lang.prompt import make_prompt
 from clairvoix.recipe.experiment import Experiment, run_stage
 from clairvoix.structure.events import cepstra
 from clairvoix.structure.loops import recognise
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.workers import map_in_workers
 
 _PRIOR_EDGES = 5  # The weight of all edges together in each pair of phones' own model.

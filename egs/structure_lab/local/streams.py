@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clairvoix.config import StructureConfig
 from clairvoix.structure.events import gather
 from clairvoix.structure.gaussians import Gaussians, estimate_gaussians
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import Structure, make_structure
 
 

@@ -15,14 +15,13 @@ import click
 
 import clairvoix
 from clairvoix.cli.compare import compare
-from clairvoix.cli.errors import errors_as_messages
 from clairvoix.cli.new_recipe import new_recipe
 from clairvoix.cli.options import chosen_model, combined, model_options
 from clairvoix.cli.recipe import recipe
 from clairvoix.cli.serve import serve
 from clairvoix.cli.validate import validate
-from clairvoix.errors import UserError
-from clairvoix.report.settings import wording_files
+from clairvoix.errors import UserError, errors_as_messages
+from clairvoix.report.languages import wording_files
 
 _PATH = click.Path(path_type=Path)
 _SHOWN_FAILURES = 10

@@ -61,11 +61,13 @@ def start(
     from clairvoix.lang.language import load_language
     from clairvoix.recipe.inheritance import with_initial_model
     from clairvoix.recipe.stages import start_run
+    from clairvoix.report.languages import check_language
 
     config = load_config(*configs)
     if init := InitConfig(init_model, train) if init_model else config.init:
         config = with_initial_model(config, init)
     load_language(config.language)
+    check_language(config.report.language)
     start_run(work, config, dict(corpora), stage, importing)
 
 

@@ -20,7 +20,7 @@ def written_in(folder: Path) -> dict[Path, str | None]:
     return {folder / name: hashes[name] for name in inside}
 
 
-def check_free(folder: Path, names: Iterable[str]) -> None:
+def check_free(folder: Path, names: Iterable[str], inputs: Iterable[str] = ()) -> None:
     """Refuses if writing these would destroy a file of the user's, or their corrections to ours."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
@@ -34,6 +34,10 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
     for path, written in ours.items():
         if written and path.exists() and _hash(path) != written:
             raise UserError(f"{path} has been edited; move it, or choose another folder")
+    replaced = {path.resolve() for path in ours}
+    for file in inputs if replaced else ():
+        if Path(file).resolve() in replaced:
+            raise UserError(f"writing to {folder} would delete the input {file}")
 
 
 @contextmanager

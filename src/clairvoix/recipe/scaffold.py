@@ -19,7 +19,7 @@ _STAGE_SCRIPT = '''\
 import sys
 from pathlib import Path
 
-from clairvoix.cli.errors import errors_as_messages
+from clairvoix.errors import errors_as_messages
 from clairvoix.recipe.two_tables import {name}
 
 with errors_as_messages():

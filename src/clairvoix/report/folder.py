@@ -6,18 +6,19 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from clairvoix.config import ReportConfig
 from clairvoix.data.audio import SAMPLE_RATE, read_audio
 from clairvoix.data.files import replacing, write_json, write_jsonl, write_text
-from clairvoix.data.outputs import check_free, claiming, written_in
+from clairvoix.data.outputs import check_free, claiming
 from clairvoix.data.ratings import Rating
 from clairvoix.data.tables import write_table
 from clairvoix.data.utterance import Utterance
-from clairvoix.errors import UserError
 from clairvoix.lang.lexicon import Pronunciation, format_lexicon
 from clairvoix.model import Model
 from clairvoix.reading.result import Result
 from clairvoix.reading.trimming import trim_audio
 from clairvoix.report import alignments
+from clairvoix.report.languages import default_language
 from clairvoix.report.lines import (
     change_table,
     run_record,
@@ -27,7 +28,6 @@ from clairvoix.report.lines import (
 )
 from clairvoix.report.names import AUDIO, ReportNames
 from clairvoix.report.pages import report_files
-from clairvoix.report.settings import ReportConfig, default_language
 from clairvoix.report.terms import Terms
 from clairvoix.report.wording import load_wording
 from clairvoix.speakers import SpeakerResult
@@ -47,11 +47,8 @@ def check_outputs(
     folder: Path, utterances: Sequence[Utterance], scored: bool, formats: Sequence[str]
 ) -> None:
     """Refuses, before any work, a folder that cannot take the results without a loss."""
-    check_free(folder, _names(ReportNames(utterances), scored, formats))
-    replaced = {path.resolve() for path in written_in(folder)}
-    for utterance in utterances:
-        if replaced and Path(utterance.file).resolve() in replaced:
-            raise UserError(f"writing to {folder} would delete the input {utterance.file}")
+    names = _names(ReportNames(utterances), scored, formats)
+    check_free(folder, names, (utterance.file for utterance in utterances))
 
 
 def write_outputs(

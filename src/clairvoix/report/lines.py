@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from clairvoix.card import software_versions
+from clairvoix.config import ReportConfig
 from clairvoix.interpret.healthy import HealthyRanges
 from clairvoix.model import Model
 from clairvoix.reading.reading import SkippedWord, Word
 from clairvoix.reading.result import Result
-from clairvoix.report.settings import ReportConfig
 from clairvoix.speakers import SpeakerResult, follow_up
 
 _CHANGE_COLUMNS = (

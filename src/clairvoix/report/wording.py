@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from clairvoix.config import read_yaml
 from clairvoix.records import build
-from clairvoix.report.settings import wording_files
+from clairvoix.report.languages import wording_files
 
 MISSING = "–"
 

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from clairvoix.config import StructureConfig
 from clairvoix.errors import UserError
 from clairvoix.structure.events import (
     Statistics,
@@ -28,7 +29,6 @@ from clairvoix.structure.events import (
 )
 from clairvoix.structure.gaussians import estimate_gaussians
 from clairvoix.structure.maps import plane_coordinates, turned_toward
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import Structure, make_structure
 
 if TYPE_CHECKING:

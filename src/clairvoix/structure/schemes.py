@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from clairvoix.config import StructureConfig
 from clairvoix.errors import UserError
 from clairvoix.lang.language import Language
 from clairvoix.lang.prompt import Prompt
@@ -21,7 +22,6 @@ from clairvoix.structure.events import (
     vowel_classes,
 )
 from clairvoix.structure.gaussians import Gaussians, estimate_gaussians
-from clairvoix.structure.settings import StructureConfig
 from clairvoix.structure.structures import Structure, make_structure
 
 EventKind = Literal["passage", "phones", "vowels"]

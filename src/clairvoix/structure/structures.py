@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clairvoix.config import StructureConfig
 from clairvoix.structure.gaussians import Gaussians, bhattacharyya
-from clairvoix.structure.settings import StructureConfig
 
 _SMALL_GROUP = 5  # The mean of so few is mostly their own accents, so it counts for half.
 

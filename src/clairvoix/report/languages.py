@@ -1,6 +1,5 @@
-"""What a user may choose about a report."""
+"""The languages that a report can be written in."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from clairvoix.errors import unknown
@@ -18,17 +17,3 @@ def default_language(spoken: str) -> str:
 def check_language(language: str | None) -> None:
     if language is not None and language not in wording_files():
         raise unknown("report language", language, wording_files())
-
-
-@dataclass(frozen=True)
-class ReportConfig:
-    language: str | None = None  # None: the model's, if reports can be written in it.
-    audio: bool = False
-
-    def __post_init__(self) -> None:
-        check_language(self.language)
-
-    @property
-    def formats(self) -> list[str]:
-        """The further outputs that this asks for."""
-        return ["audio"] if self.audio else []
