@@ -124,9 +124,10 @@ class ValidationConfig:
 class EncoderConfig:
     name: str  # On the Hugging Face hub, or a folder.
     layer: int
+    training_hours: float = 10.0  # Of healthy speech to encode and learn from.
 
     def __post_init__(self) -> None:
-        _require_positive(self, "layer")
+        _require_positive(self, "layer", "training_hours")
 
 
 @dataclass(frozen=True)

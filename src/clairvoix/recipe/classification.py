@@ -1,6 +1,7 @@
 """Stage 7: trains the phoneme classifier, and evaluates it on the reference set."""
 
 import functools
+import math
 import os
 
 import numpy as np
@@ -27,12 +28,13 @@ from clairvoix.recipe.work import Work
 
 _EPOCH_BYTES = 400e6  # Of features: 14 hours of log-mel frames.
 _LABELLED_SHARDS = 1000
+_SHARDS_AN_HOUR = 6
 
 
 def encode(work: Work) -> None:
     """The encoder is frozen, so it runs once over each recording."""
-    sets = ("reference", "rated") if is_kept(work.config, parts.CLASSIFIER) else ()
-    for shard in work.unfinished("encoded", *sets):
+    wanted = work.shards("reference", "rated") + _training_shards(work)
+    for shard in (name for name in work.unfinished("encoded") if name in wanted):
         assert work.model.encoder is not None
         states = {
             result.utterance.id: work.model.encoder.encode(read_audio(result.utterance).samples)
@@ -40,6 +42,14 @@ def encode(work: Work) -> None:
             if result.status != "error"
         }
         write_arrays(work.file("encoded", shard), states)
+
+
+def _training_shards(work: Work) -> list[str]:
+    """An encoder's states take ten times the disk of log-mel frames, so it uses fewer."""
+    shards, encoder = work.shards("train"), work.config.classifier.encoder
+    if is_kept(work.config, parts.CLASSIFIER):
+        return []
+    return shards[: math.ceil(encoder.training_hours * _SHARDS_AN_HOUR)] if encoder else shards
 
 
 class _HealthySpeech:
@@ -53,7 +63,7 @@ class _HealthySpeech:
         """Each recording with its speaker."""
         work, drawn, size = self._work, [], 0
         for shard in np.random.default_rng([work.config.seed, epoch]).permutation(
-            work.shards("train")
+            _training_shards(work)
         ):
             if size < _EPOCH_BYTES:
                 features = read_arrays(work.classifier_inputs(shard))

@@ -30,7 +30,8 @@ def make_wrong_words(work: Work) -> None:
             if result.status == "accepted" and not result.utterance.held_out
         ]
         words = [word for result in results for word in _prompt(result)]
-        arrays, signals = {}, work.signals(shard) if results else {}
+        arrays: dict[str, np.ndarray] = {}
+        signals = work.signals(shard) if results else {}
         for result in (result for result in results if rng.random() < share):
             if swapped := _swap(_prompt(result), words, rng):
                 position, prompt = swapped
