@@ -9,7 +9,7 @@ from clairvoix.classifier.measures import class_medians
 from clairvoix.config import AnpsConfig, NcdConfig
 from clairvoix.data.utterance import Sitting
 from clairvoix.interpret.anps import Reference, score_anps
-from clairvoix.interpret.healthy import healthy_ranges
+from clairvoix.interpret.healthy import HealthyRanges, healthy_ranges
 from clairvoix.interpret.ncd import Detectors, find_detectors, neuron_scales
 from clairvoix.lang.language import load_language
 from clairvoix.speakers import SpeakerResult, follow_up
@@ -120,6 +120,21 @@ def test_intervals_cover_the_true_score_nine_times_in_ten():
     for name in ("global", "vowel [+a]"):
         covered = [own.intervals[name][0] <= 0.7 <= own.intervals[name][1] for own in readings]
         assert np.mean(covered) == pytest.approx(0.9, abs=0.06)
+
+
+@pytest.mark.parametrize(("words", "has_interval"), [(1, False), (2, False), (3, True)])
+def test_a_word_or_two_give_no_interval_and_so_no_alarm(words, has_interval):
+    classes, rng = np.repeat([0, 1], 6), np.random.default_rng(0)
+    activations = 0.5 * REFERENCE.medians[classes] * rng.normal(1, 0.1, (12, 2))
+    sample = Sample(activations, classes, np.arange(12) % words)
+    evidence = SittingEvidence(
+        class_medians(activations, classes, 3), np.array([6, 6, 0]), 0, sample
+    )
+    found = score_anps(evidence, REFERENCE, AnpsConfig())
+    assert found.overall == pytest.approx(0.5, abs=0.05)
+    assert bool(found.interval) == bool(found.local["vowel [+a]"].interval) == has_interval
+    healthy = HealthyRanges("controls", 9, {"global": (0.9, 1.0), "vowel [+a]": (0.9, 1.0)})
+    assert len(healthy.below(found)) == 2 * has_interval
 
 
 def test_each_layer_has_its_own_score():

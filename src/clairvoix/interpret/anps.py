@@ -16,6 +16,7 @@ Interval = tuple[float, float]
 GLOBAL = "global"  # The key of global ANPS, beside the features' names.
 _MIN_MEASURED_SHARE = 0.2
 _RESAMPLES, _PERCENTILES = 200, (5, 95)
+_MIN_WORDS = 3  # Resamples of fewer are nearly all alike, which would pass for certainty.
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class LocalAnps:
     value: float | None
     tokens: int
     reason: str | None = None  # Why there is no value.
-    interval: Interval | None = None  # 90%, from resampling the words.
+    interval: Interval | None = None  # 90%, from resampling the words, if there are enough.
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,10 @@ def score_anps(speaker: SittingEvidence, reference: Reference, config: AnpsConfi
     draws = comparison.resample()[:, measured]
     local, names = dict(anps.local), list(anps.local)
     for number, own in zip(measured, draws.T, strict=True):
-        local[names[number]] = replace(local[names[number]], interval=_interval(own))
+        if comparison.count_words([number]) >= _MIN_WORDS:
+            local[names[number]] = replace(local[names[number]], interval=_interval(own))
     interval = None
-    if anps.overall is not None:
+    if anps.overall is not None and comparison.count_words(measured) >= _MIN_WORDS:
         means = draws.clip(0, 1).mean(axis=1)
         interval = _interval(anps.overall + means - np.median(means))
     return replace(anps, local=local, interval=interval, layers=layers)
@@ -114,6 +116,11 @@ class _Comparison:
             for kind in ("vowel", "consonant")
         )
         return Anps(_mean(local.values()), vowels, consonants, local)
+
+    def count_words(self, features: Sequence[int]) -> int:
+        """How many words hold a phone of any of these features."""
+        sample, classes = self.speaker.sample, np.flatnonzero(self.cells[:, features].any(axis=1))
+        return len(np.unique(sample.words[np.isin(sample.classes, classes)]))
 
     def resample(self) -> np.ndarray:
         """Uncapped scores of resampled words: resamples by features.

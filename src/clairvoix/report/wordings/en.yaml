@@ -57,7 +57,7 @@ texts:
     accent, text and microphone may be other than this speaker's.
   altered: "Altered features: {n} of the {of} compared with the healthy range."
   none_altered: None of the {of} features compared is clearly below the healthy range.
-  none_compared: The model has no healthy range to compare these features with.
+  none_compared: No feature can be compared, for lack of words or of a healthy range in the model.
   not_compared: "Not compared: {n}."
   global_below: Global ANPS, their mean, is below its healthy range.
   no_features: No feature could be measured. That needs a known text, and enough of each sound.

@@ -57,7 +57,7 @@ texts:
     dont l’accent, le texte et le micro peuvent être différents.
   altered: "Traits altérés : {n} sur les {of} comparés à la plage saine."
   none_altered: Aucun des {of} traits comparés n’est nettement sous la plage saine.
-  none_compared: Le modèle n’a pas de plage saine à laquelle comparer ces traits.
+  none_compared: Aucun trait ne peut être comparé, faute de mots ou de plage saine dans le modèle.
   not_compared: "Non comparés : {n}."
   global_below: Leur moyenne, l’ANPS global, est sous sa plage saine.
   no_features: Aucun trait n’a pu être mesuré. Il faut un texte connu et assez d’occurrences de chaque son.
