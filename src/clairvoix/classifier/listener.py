@@ -19,6 +19,7 @@ from clairvoix.lang.language import Language
 from clairvoix.reading.reading import Reading
 
 BLOCK_FRAMES = 100
+_MIN_BLOCK_FRAMES = 20  # Less is a click or a breath, to which a regression may give any score.
 _LONE_WORD_FRAMES, _COMPANY = 100, 10
 _MEDIAN_FRAMES = 2000  # Per class. More would cost memory and leave the medians where they are.
 
@@ -162,7 +163,8 @@ def _number_blocks(speech: np.ndarray) -> np.ndarray:
     # Blocks are as near to a second as makes them equal: a short last one would count double.
     spoken = int(speech.sum())
     count = max(round(spoken / BLOCK_FRAMES), 1)
-    return np.where(speech, (np.cumsum(speech) - 1) * count // max(spoken, 1), -1)
+    numbers = (np.cumsum(speech) - 1) * count // max(spoken, 1)
+    return np.where(speech & (spoken >= _MIN_BLOCK_FRAMES), numbers, -1)
 
 
 def _block_times(block_of: np.ndarray) -> np.ndarray:
