@@ -1,5 +1,6 @@
 """Every setting with its default. `docs/config.md` explains them."""
 
+import re
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,6 +13,11 @@ from clairvoix.errors import UserError
 from clairvoix.records import build
 
 FILE_SETTINGS = {"language", "lexicon", "labels"}
+# A rating's score shares its tables with these, and one would silently replace the other.
+_TAKEN_NAMES = re.compile(
+    "speaker|session|task|recordings|accepted|speech_seconds|balanced_accuracy|deviation|notice"
+    "|structure_distance|below_healthy_range|word|phone|anps(_.*)?|(logit_)?regression_.*"
+)
 
 
 def _require_positive(section: object, *names: str) -> None:
@@ -42,6 +48,10 @@ class RatingsConfig:
     word_aspects: dict[str, Scale] = field(default_factory=dict)
     phone: Scale | None = None
     population: str = "the rated corpus"
+
+    def __post_init__(self) -> None:
+        for name in filter(_TAKEN_NAMES.fullmatch, self.overall):
+            raise ValueError(f"the results use '{name}' for something else; rename that rating")
 
 
 @dataclass(frozen=True)
