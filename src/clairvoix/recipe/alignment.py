@@ -55,7 +55,7 @@ def _transcribed(work: Work, name: str) -> list[Transcribed]:
 
 def align(work: Work) -> None:
     print(f"Searching with {type(work.model.aligner.searcher.engine).__name__}")
-    for shard in work.unfinished("alignments"):
+    for shard in work.unfinished(["alignments"]):
         ready, unusable = work.prepared(shard)
         results = [
             result

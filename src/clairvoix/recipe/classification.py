@@ -34,7 +34,7 @@ _SHARDS_AN_HOUR = 6
 def encode(work: Work) -> None:
     """The encoder is frozen, so it runs once over each recording."""
     wanted = work.shards("reference", "rated") + _training_shards(work)
-    for shard in (name for name in work.unfinished("encoded") if name in wanted):
+    for shard in (name for name in work.unfinished(["encoded"]) if name in wanted):
         assert work.model.encoder is not None
         states = {
             result.utterance.id: work.model.encoder.encode(read_audio(result.utterance).samples)

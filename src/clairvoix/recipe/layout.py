@@ -106,7 +106,8 @@ STAGES: dict[str, Stage] = {
             *(CLASSIFIER_CHECKPOINT, EVALUATION, CONFUSIONS),
         ),
     ),
-    "8": Stage(("ncd", "seed", "init"), _CLASSIFIED, (*_DETECTORS, *_NCD)),
+    # The size of the reference set is a setting of the classifier, and leaves its weights alone.
+    "8": Stage(("ncd", "classifier", "seed", "init"), _CLASSIFIED, (*_DETECTORS, *_NCD)),
     "9": Stage(
         ("anps", "seed", "init"),
         (*_CLASSIFIED, *_DETECTORS, *_shards("contours"), RATINGS),

@@ -82,21 +82,21 @@ def calibrate(work: Work) -> None:
     for tested in (*range(training.folds), None):
         plan = ensemble_plan(training.folds, tested)
         predictor = Predictor(work.model.shapes, work.config, len(plan))
-        examples, unheard = [], []
+        folds, unheard = [], []
         for member, (number, fold) in zip(predictor.members, plan, strict=True):
             arrays = read_arrays(path := work.file("networks", f"member.{number}"))
             left_out = training.within(member_plan(training.folds)[number])
             unheard.append(arrays.pop(_UNHEARD)[training.within({fold})[left_out]])
-            examples += [training.examples[n] for n in np.flatnonzero(training.within({fold}))]
+            folds.append([training.examples[n] for n in np.flatnonzero(training.within({fold}))])
             load_weights(member, path, arrays)
-        predictor.calibrate(examples, np.concatenate(unheard))
+        predictor.calibrate(folds, np.concatenate(unheard))
         save_weights(predictor, _predictor_file(work, tested))
 
 
 def score(work: Work) -> None:
     """Beside the recordings, a line per sitting: from the accepted ones, then from all of them."""
     fold_of, load = read_json(work.root / layout.FOLDS), functools.cache(work.model.load_predictor)
-    for shard in work.unfinished("scores", "rated"):
+    for shard in work.unfinished(["speaker_scores", "scores"], "rated"):
         results, pairs = work.read_results("heard", shard), []
         stored = stored_examples(work, shard, results)
         for sitting in sittings(results):

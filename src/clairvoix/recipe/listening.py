@@ -24,7 +24,7 @@ _PIECE_SECONDS, _PIECES = 20, 4
 
 def score_features(work: Work) -> None:
     """A line per sitting: its result from the accepted recordings, then from all of them."""
-    for shard in work.unfinished("anps", "rated"):
+    for shard in work.unfinished(["evidence", "heard", "anps"], "rated"):
         signals, results = work.signals(shard), work.judged(shard)
         pairs, arrays = [], {}
         for number, sitting in enumerate(sittings(results)):

@@ -58,7 +58,7 @@ def _count_labelled_miscues(work: Work) -> dict[str, tuple[int, int]]:
 
 
 def extract_features(work: Work) -> None:
-    for shard in work.unfinished("quality"):
+    for shard in work.unfinished(["features", "contours", "quality"]):
         features, contours = {}, {}
         qualities: dict[str, Quality | str] = {}
         for utterance in work.utterances(shard):

@@ -23,7 +23,7 @@ def make_reference_structures(work: Work) -> None:
 
 
 def compare_structures(work: Work) -> None:
-    for shard in work.unfinished("structures", "rated"):
+    for shard in work.unfinished(["structures"], "rated"):
         signals = work.signals(shard)
         found = [
             pipeline.measure_proficiency(

@@ -40,7 +40,7 @@ def train(work: Work) -> None:
 
 
 def judge_readings(work: Work) -> None:
-    for shard in work.unfinished("verdicts"):
+    for shard in work.unfinished(["verdicts"]):
         heard = without_errors(work.read_results("alignments", shard))
         verdicts = {
             r.utterance.id: judge(r, work.model.svms, work.config.validation) for r in heard

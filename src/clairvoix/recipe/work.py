@@ -87,9 +87,10 @@ class Work:
     def share(self, items: Sequence[Item]) -> Sequence[Item]:
         return items[self.job - 1 :: self.jobs]
 
-    def unfinished(self, kind: str, *sets: str) -> list[str]:
-        """This job's shards that lack their file of this kind, which a step must write last."""
-        return [s for s in self.share(self.shards(*sets)) if not self.file(kind, s).exists()]
+    def unfinished(self, kinds: list[str], *sets: str) -> list[str]:
+        """This job's shards that lack a file of any of the kinds that a step writes."""
+        own = self.share(self.shards(*sets))
+        return [shard for shard in own if not all(self.file(k, shard).exists() for k in kinds)]
 
     def file(self, kind: str, shard: str) -> Path:
         return self.root / layout.SHARD_FILES[kind].format(shard)

@@ -22,7 +22,7 @@ def make_wrong_words(work: Work) -> None:
     """One word of a prompt gives way to another, so the recording now has a wrong word there."""
     scales, share = work.config.ratings, work.config.scoring.wrong_word_share
     wanted = (scales.word or scales.phone) and (work.model_folder / parts.ALIGNER).exists()
-    for shard in work.unfinished("wrong_words", "rated"):
+    for shard in work.unfinished(["wrong_words"], "rated"):
         rng = np.random.default_rng([work.config.seed, *shard.encode()])
         results = [
             result

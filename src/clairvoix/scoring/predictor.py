@@ -59,11 +59,17 @@ class Predictor(nn.Module):
     def score_names(self) -> list[str]:
         return [name for name, known in zip(self.scales, self.learnt_scores, strict=True) if known]
 
-    def calibrate(self, examples: Sequence[Example], unheard: np.ndarray) -> None:
-        """`unheard` is `predict_overall` of each example, by a member that left it out."""
-        for example in (example for example in examples if example.facts):
-            phones, words, _ = level_targets(example, self.ratings)
-            self.learnt_levels |= ~torch.cat([phones[:1], words[0, :-1]]).isnan()
+    def calibrate(self, folds: Sequence[Sequence[Example]], unheard: np.ndarray) -> None:
+        """Each member has left out one of `folds`, and `unheard` is its `predict_overall` of it."""
+        examples = [example for fold in folds for example in fold]
+        fold_of = np.repeat(range(len(folds)), [len(fold) for fold in folds])
+
+        def learnt(rated: np.ndarray) -> bool:
+            # What only one fold rates, one member has never seen: it would give a made-up score.
+            return len(set(fold_of[rated])) > 1
+
+        for level, rated in enumerate(np.transpose([self._rated_levels(e) for e in examples])):
+            self.learnt_levels[level] = learnt(rated)
         targets = np.array([overall_targets(example.rating, self.ratings) for example in examples])
         errors = np.nansum((unheard[:, 1:] - targets[:, None]) ** 2, axis=(0, 2))
         for number, prefix in enumerate((FROM_DETECTORS, FROM_LOGITS)):
@@ -74,7 +80,7 @@ class Predictor(nn.Module):
         seconds = np.array([example.seconds for example in examples])
         for score, name in enumerate(self.scales):
             x, y = predictions[:, score], targets[:, score % targets.shape[1]]
-            self.learnt_scores[score] = not np.isnan(x + y).all()
+            self.learnt_scores[score] = learnt(~np.isnan(x + y))
             self.calibration.fit(score, x, y, sittings, seconds, self._weights(name, examples))
 
     def score(self, results: Sequence[Result], examples: Sequence[Example]) -> None:
@@ -114,6 +120,12 @@ class Predictor(nn.Module):
         return SittingScores(
             scores, intervals, self._attribute(spoken, reference) if spoken else {}
         )
+
+    def _rated_levels(self, example: Example) -> list[bool]:
+        if not example.facts:
+            return [False] * len(self.learnt_levels)
+        phones, words, _ = level_targets(example, self.ratings)
+        return (~torch.cat([phones[:1], words[0, :-1]]).isnan()).tolist()
 
     def _weights(self, name: str, examples: Sequence[Example]) -> np.ndarray:
         """Listeners rate recordings, so the scorer's count alike. A regression averages blocks."""
