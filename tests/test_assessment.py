@@ -57,6 +57,19 @@ def test_added_silence_leaves_a_wrong_prompt_as_wrong(model, tmp_path):
         assert result.measures == pytest.approx(results[0].measures, rel=0.25, abs=0.15)
 
 
+def test_a_rejected_recording_keeps_its_scores_and_leaves_its_speakers_alone(
+    model, plain, tmp_path
+):
+    spoken.write(tmp_path / "ann/1.flac", text=spoken.TEXT)
+    spoken.write(tmp_path / "ann/2.flac", text="My uncle watched a good movie on Monday night.")
+    found = clairvoix.assess(tmp_path, model=model)
+    assert found.utterances[1].status == "rejected" and found.utterances[1].scores
+    (speaker,), (alone,) = found.speakers, plain.speakers
+    assert (speaker.recordings, speaker.accepted, speaker.seconds) == (2, 1, alone.seconds)
+    assert speaker.scores == pytest.approx(alone.scores, abs=0.01)
+    assert speaker.anps.values == pytest.approx(alone.anps.values, abs=0.001)
+
+
 def test_a_click_gets_no_score_of_its_own(model, tmp_path):
     click = spoken.write(tmp_path / "click.wav", np.eye(1, spoken.RATE, spoken.RATE // 2)[0])
     (result,) = clairvoix.assess(click, text="a bee", model=model).utterances

@@ -8,12 +8,14 @@ from torch.nn import functional
 
 from clairvoix.checkpoint import Checkpoint
 from clairvoix.classifier.cnn import PhoneCnn
-from clairvoix.classifier.measures import balanced_accuracy, class_medians
+from clairvoix.classifier.measures import balanced_accuracy, class_medians, phone_labels
 from clairvoix.classifier.training import train_classifier
 from clairvoix.config import ClassifierConfig, load_config
 from clairvoix.features.mel import BAND_HZ, log_mel
 from clairvoix.features.normalise import normalise, pad_edges
-from clairvoix.features.stream import LabelledFrames
+from clairvoix.features.stream import UNLABELLED, LabelledFrames
+from clairvoix.lang.language import load_language
+from clairvoix.reading.reading import Phone, Reading, Word
 
 
 def bursts(seconds, seed=0):
@@ -94,6 +96,21 @@ def test_training_resumes_at_the_missing_epoch_with_the_same_result(tmp_path):
     assert Checkpoint(tmp_path / "checkpoint").load()[0] == 1
     resumed = trained(config, lambda epoch: [two_sounds()], tmp_path / "checkpoint")
     assert all(map(torch.equal, whole.parameters(), resumed.parameters()))
+
+
+def test_the_frames_of_the_kept_attempt_are_labelled_and_no_others():
+    def attempt(start, kept):
+        phones = [
+            Phone("S", start, start + 0.02, 1.0),
+            Phone("IY", start + 0.02, start + 0.05, 1.0),
+        ]
+        return Word("see", 0, start, start + 0.05, None, kept, 1.0, phones)
+
+    english = load_language("en")
+    reading = Reading(36, [], [attempt(0.2, False), attempt(0.29, True)], [], [])
+    s, iy = (english.phone_ids[phone] for phone in ("S", "IY"))
+    known = [UNLABELLED] * 29 + [s, s, iy, iy, iy] + [UNLABELLED] * 2
+    assert phone_labels(reading, english).tolist() == known
 
 
 def test_balanced_accuracy_is_the_mean_recall_of_the_classes_produced():

@@ -6,13 +6,19 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clairvoix.config import Config, RatingsConfig, Scale, ScoringConfig
+from clairvoix.data.ratings import Rating
+from clairvoix.data.utterance import Sitting, Utterance
 from clairvoix.lang.language import load_language
 from clairvoix.reading.reading import Phone, Reading, Word
+from clairvoix.reading.result import Result
 from clairvoix.scoring.calibration import Calibration
 from clairvoix.scoring.deviation import PhoneDecoder
-from clairvoix.scoring.diagnosis import changed_features
+from clairvoix.scoring.diagnosis import changed_features, diagnose
 from clairvoix.scoring.folds import assign_folds, ensemble_plan, member_plan
-from clairvoix.scoring.gop import goodness
+from clairvoix.scoring.gop import OWN_VALUES, PhoneFacts, goodness
+from clairvoix.scoring.member import Example, Shapes
+from clairvoix.scoring.predictor import Predictor
 from clairvoix.scoring.regression import BlockRegression, fit_regression
 
 FRENCH = load_language("fr")
@@ -36,6 +42,20 @@ def test_gop_is_the_log_posterior_and_its_lead():
 )
 def test_a_substitution_names_the_features_that_it_changes(wanted, heard, changed):
     assert changed_features(wanted, heard, FRENCH) == changed
+
+
+@pytest.mark.parametrize(
+    ("normal", "score", "heard"),
+    [("high", 0.2, "pp"), ("high", 1.8, None), ("low", 1.8, "pp"), ("low", 0.2, None)],
+)
+def test_a_phone_is_diagnosed_if_it_is_poor_whichever_way_its_scale_runs(normal, score, heard):
+    phone = Phone("bb", 0.0, 0.1, 1.0, score=score)
+    reading = Reading(10, [], [Word("b", 0, 0.0, 0.1, None, True, 1.0, [phone])], [], [])
+    values = np.full((1, OWN_VALUES + len(FRENCH.phones)), -8.0)
+    values[0, OWN_VALUES + FRENCH.phone_ids["pp"]] = 0
+    facts = PhoneFacts(np.array([FRENCH.phone_ids["bb"]]), np.array([0]), values, np.empty((1, 0)))
+    diagnose(reading, facts, FRENCH, Scale(0, 2, normal), poor_below=0.75)
+    assert (phone.heard, phone.changed) == (heard, heard and ["-voiced"])
 
 
 @pytest.mark.parametrize(
@@ -91,6 +111,23 @@ def test_too_few_speakers_give_no_interval():
     calibration = Calibration(1)
     calibration.fit(0, *rated_sittings(8, 2, np.random.default_rng(0)), np.ones(16), np.ones(16))
     assert calibration.margin(0, 10.0) is None
+
+
+def test_a_predictor_stretches_its_members_scores_as_their_errors_have_shown():
+    scoring = ScoringConfig(regression_hidden=[2], logit_regression_hidden=[2])
+    config = Config(ratings=RatingsConfig({"grade": Scale(10, 20)}), scoring=scoring)
+    predictor = Predictor(Shapes(2, 2, 2), config, members=2).requires_grad_(False)
+    for regression in (own for member in predictor.members for own in member.regressions):
+        regression.output.weight.zero_()
+        regression.output.bias.fill_(np.log(0.6 / 0.4))  # Each says 0.6 of the scale.
+    grades, blocks = np.linspace(10, 20, 12), (np.zeros((1, 4)), np.array([[0.0, 1.0]]))
+    examples = [Example(Sitting(str(g)), 1.0, *blocks, None, Rating({"grade": g})) for g in grades]
+    shrunk = 0.5 + (grades - 15) / 20
+    unheard = np.column_stack([np.nan * shrunk, shrunk, shrunk])[:, :, None]
+    predictor.calibrate([examples[:6], examples[6:]], unheard)
+    result = Result(Utterance("a", "a.wav", "a"), "accepted")
+    predictor.score([result], examples[:1])
+    assert result.scores == pytest.approx({"regression_grade": 17, "logit_regression_grade": 17})
 
 
 def fitted(blocks, targets, attention):
