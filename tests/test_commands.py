@@ -137,7 +137,7 @@ def test_nothing_can_start(clairvoix, tiny, sentence, tmp_path, arguments, cause
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda model: (model / "cnn.safetensors").write_bytes(b"x"), "cnn.safetensors"),
+        (lambda model: (model / "classifier.safetensors").write_bytes(b"x"), "classifier.safe"),
         (lambda model: (model / "predictor.safetensors").unlink(), "incomplete"),
         (lambda model: (model / "model.json").write_text('{"format_version": 99}'), "version 99"),
     ],
@@ -150,11 +150,13 @@ def test_a_damaged_model_is_named(clairvoix, tiny, sentence, tmp_path, damage, c
     assert cause in run.err
 
 
-def test_without_a_prompt_only_the_regression_scores(french, sentence, tmp_path):
+def test_without_a_prompt_only_the_regression_scores(french, tiny, sentence, tmp_path):
     french("assess", sentence.path, tmp_path, "--no-prompt")
     (line,) = read_lines(tmp_path).values()
     assert (line["status"], line["words"]) == ("accepted", [])
-    assert set(line["scores"]) == {"regression_severity", "regression_intelligibility"}
+    rated = library.load_model(tiny.model).config.ratings.overall
+    kinds = ("regression", "logit_regression")
+    assert set(line["scores"]) == {f"{kind}_{name}" for kind in kinds for name in rated}
 
 
 def test_a_rerun_inside_the_input_leaves_nothing_stale(french, sentence, tmp_path):

@@ -1,7 +1,6 @@
 """The launchers, here and on the one-node Slurm of utils/start_slurm.sh."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -233,10 +232,7 @@ def test_the_test_slurm_leaves_a_folder_of_other_files_alone(tmp_path):
 
 def test_the_recipe_gives_the_same_results_on_slurm(slurm, tiny, tmp_path):
     work = tmp_path / tiny.work.name
-    assert run_tiny_recipe(work, "--stop-stage", 0).returncode == 0
-    # Stage 0 never goes to the queue, so both runs start from the very same recordings.
-    shutil.copytree(tiny.work / "corpora", work / "corpora", dirs_exist_ok=True)
-    run = run_tiny_recipe(work, "--stage", 1, "--cmd", SLURM)
+    run = run_tiny_recipe(work, "--cmd", SLURM)
     assert run.returncode == 0, run.stdout + run.stderr
     assert "clairvoix-" in ask("squeue", "--states=completed", "--format=%j")
     weights = [f"model/{path.name}" for path in tiny.model.glob("*.safetensors")]

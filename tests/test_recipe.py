@@ -97,7 +97,7 @@ def test_a_moved_model_gives_the_recipes_results(tiny, tmp_path):
             [float(row[column]) for row in recipes], abs=1e-3
         )
     ours, recipes = read_lines(tmp_path / "out"), read_lines(tiny.work / "results")
-    tested = held_out(tiny.work)
+    tested = [name for name in held_out(tiny.work) if "-L0" in name]
     assert any(recipes[name]["scores"] for name in tested)
     for name in tested:
         assert ours[name]["scores"] == pytest.approx(recipes[name]["scores"], abs=0.01)

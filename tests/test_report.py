@@ -21,10 +21,8 @@ from spoken import PATH, RATE, SAMPLES, TEXT, write
 import clairvoix as library
 from clairvoix import parts
 from clairvoix.cli.main import commands
-from clairvoix.config import load_config
 from clairvoix.data.ratings import Rating
 from clairvoix.data.utterance import Sitting
-from clairvoix.errors import UserError
 from clairvoix.interpret.anps import LocalAnps
 from clairvoix.lang.language import built_in_languages, load_language
 from clairvoix.model import SYNTHETIC_NOTICE, load_model
@@ -443,10 +441,10 @@ def test_the_run_is_recorded(french_out):
     assert run["population"] == run["config"]["ratings"]["population"]
 
 
-def test_an_unknown_report_language_stops_a_recipe_at_its_config(tmp_path):
+def test_an_unknown_report_language_stops_a_recipe_at_its_start(clairvoix, tmp_path):
     (tmp_path / "recipe.yaml").write_text("report: {language: frr}")
-    with pytest.raises(UserError, match="report language"):
-        load_config(tmp_path / "recipe.yaml")
+    run = clairvoix("recipe", "start", tmp_path / "work", "--config", tmp_path / "recipe.yaml")
+    assert (run.status, "report language" in run.err) == (2, True)
 
 
 def test_the_report_does_not_need_matplotlib(clairvoix, monkeypatch, tmp_path):

@@ -75,6 +75,7 @@ def test_jobs_go_through_the_users_launcher(work_copy, tmp_path):
     )
     launcher.chmod(0o755)
     options = ("--config", ROOT / "conf/tiny.yaml", "--stage", 9, "--stop-stage", 9, "--nj", 2)
+    (work_copy / "exp/anps/rated.1.jsonl").unlink()
     run = run_script(
         "run.sh", "--work-dir", work_copy, "--cmd", "./queue.sh --mem 2G", *options, cwd=tmp_path
     )

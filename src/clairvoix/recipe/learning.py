@@ -58,11 +58,12 @@ def _read_training(work: Work) -> _Training:
 
 def train_members(work: Work) -> None:
     """Each member's file also holds what it predicts for the speakers that it left out."""
-    training = _read_training(work)
+    # Reading the shapes builds the classifier, which must not draw from a member's seed.
+    training, shapes = _read_training(work), work.model.shapes
     for number, left_out in work.share(list(enumerate(member_plan(training.folds)))):
         if not (path := work.file("networks", f"member.{number}")).exists():
             seeded(work.config.seed, number)
-            member, unheard = Member(work.model.shapes, work.config), training.within(left_out)
+            member, unheard = Member(shapes, work.config), training.within(left_out)
             every = training.examples + training.made
             heard = [e for e in every if training.fold_of[e.sitting.speaker] not in left_out]
             member.fit(heard, work.config)
