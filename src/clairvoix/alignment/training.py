@@ -20,7 +20,7 @@ from clairvoix.checkpoint import Checkpoint, seeded
 from clairvoix.config import AlignerConfig, Config, GrammarConfig
 from clairvoix.errors import UserError
 from clairvoix.features.mel import FRAME_RATE
-from clairvoix.features.normalise import active_frames, frame_power
+from clairvoix.features.normalise import active_frames, frame_power, speech_level
 from clairvoix.features.stream import (
     UNLABELLED,
     LabelledFrames,
@@ -93,7 +93,7 @@ def _plain_pauses(log_mel: np.ndarray) -> np.ndarray:
     Left alone, the phones at a word's edges learn to swallow the fading echo and the silence.
     """
     power = frame_power(log_mel)
-    level = power[active_frames(power)].mean()
+    level = speech_level(power)
     # In a noisy recording nothing is that quiet, and pauses lie just above the noise floor.
     floor = np.percentile(power, 5)
     limit = max(

@@ -13,7 +13,7 @@ from clairvoix.config import AugmentConfig
 from clairvoix.data.audio import SAMPLE_RATE
 from clairvoix.features import mel
 from clairvoix.features.mel import BAND_HZ, BAND_MELS, BANDS, FRAME_RATE
-from clairvoix.features.normalise import DECIBEL, active_frames
+from clairvoix.features.normalise import DECIBEL, active_frames, speech_level
 
 # A wide band averages more spectral bins, so noise fluctuates less in it.
 _NOISE_SPREAD = np.linspace(0.9, 0.35, BANDS, dtype=np.float32)
@@ -49,7 +49,7 @@ def _raise_pitch(log_mel: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     bands = np.exp(log_mel)
     power = bands.sum(axis=1)
     low_share = bands[:, BAND_HZ < 1500].sum(axis=1) / power
-    loudness = power / power[active_frames(power)].mean()
+    loudness = power / speech_level(power)
     voicing = (
         np.interp(low_share, (0.1, 0.4), (0, 1)) * np.interp(loudness, (0.002, 0.02), (0, 1))
     )[:, None]

@@ -22,6 +22,10 @@ def active_frames(power: np.ndarray) -> np.ndarray:
     return active
 
 
+def speech_level(power: np.ndarray) -> np.floating:
+    return power[active_frames(power)].mean()
+
+
 def normalise(log_mel: np.ndarray, derivatives: bool = False) -> np.ndarray:
     """Zero mean and unit variance over the active frames, above a floor relative to their level."""
     bands = np.exp(log_mel, dtype=np.float32)

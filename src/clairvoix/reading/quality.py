@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clairvoix.features.mel import BAND_HZ
-from clairvoix.features.normalise import DECIBEL, active_frames
+from clairvoix.features.normalise import DECIBEL, speech_level
 
 _TREBLE_HZ = 4600  # Clear of what a telephone's filter lets through.
 _QUIETEST_PERCENT = 5
@@ -22,7 +22,7 @@ class Quality:
 def measure_quality(log_mel: np.ndarray, clipped_share: float) -> Quality:
     bands = np.exp(log_mel, dtype=np.float32)
     power = bands.sum(axis=1)
-    snr = power[active_frames(power)].mean() / np.percentile(power, _QUIETEST_PERCENT)
+    snr = speech_level(power) / np.percentile(power, _QUIETEST_PERCENT)
     upper = bands[:, BAND_HZ > _TREBLE_HZ].sum(axis=1)
     # Hiss fills the band that a telephone has emptied, so only what rises above it counts.
     above_hiss = np.maximum(upper - _HISS_MARGIN * np.percentile(upper, _HISS_PERCENT), 0)

@@ -1,12 +1,17 @@
 """Events, the sounds that a structure contrasts, as statistics that add up over readings."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clairvoix.features.normalise import DECIBEL, active_frames, frame_power, with_derivatives
+from clairvoix.features.normalise import (
+    DECIBEL,
+    frame_power,
+    speech_level,
+    with_derivatives,
+)
 
 if TYPE_CHECKING:
     from clairvoix.lang.language import Language
@@ -24,7 +29,7 @@ _EDGE_SHARE = 0.2
 def cepstra(log_mel: np.ndarray, count: int, slopes: bool = False) -> np.ndarray:
     """Frames by mel cepstra, from c0 up, at a fixed level; with `slopes`, those come after."""
     power = frame_power(log_mel)
-    level = power[active_frames(power)].mean()
+    level = speech_level(power)
     bands = np.log(np.exp(log_mel, dtype=float) / level + math.exp(-_FLOOR_BELOW_LEVEL))
     size = bands.shape[1]
     values = bands @ np.cos(np.pi * np.outer(np.arange(size) + 0.5, np.arange(count)) / size) / size
@@ -81,10 +86,6 @@ def add_statistics(parts: Iterable[Statistics]) -> Statistics:
         for name, values in part.items():
             total[name] = total.get(name, 0.0) + values
     return total
-
-
-def select_events(statistics: Statistics, events: Sequence[int]) -> Statistics:
-    return {name: values[list(events)] for name, values in statistics.items()}
 
 
 def vowel_classes(language: "Language") -> list[int]:
