@@ -78,7 +78,9 @@ def test_a_click_gets_no_score_of_its_own(model, tmp_path):
 
 def test_a_phones_evidence_comes_from_its_own_frames(model, plain):
     reading, frames = plain.utterances[0].reading, log_mel(spoken.at_rate(16000))
-    (evidence,) = Listener(model.classifier, [0], model.language, [frames], [reading]).utterances
+    (evidence,) = Listener(
+        model.classifier, [0], model.language, [frames], [reading], [0]
+    ).utterances
     phones = [phone for word in reading.kept for phone in word.phones]
     logits = torch.cat(
         [own for _, own, _ in model.classifier.respond(frames, np.arange(len(frames)))]
@@ -94,7 +96,8 @@ def test_lone_words_are_normalised_together_and_a_sentence_alone(model, plain):
     lone = [(cut, Reading(len(cut), [(0, len(cut))], [], [], [])) for cut in cuts]
 
     def posteriors(*recordings):
-        listener = Listener(model.classifier, [0], model.language, *zip(*recordings, strict=True))
+        features, readings = zip(*recordings, strict=True)
+        listener = Listener(model.classifier, [0], model.language, features, readings, range(10))
         return [np.exp(own.log_posteriors) for own in listener.utterances]
 
     (alone,) = posteriors((frames, sentence))
@@ -106,4 +109,19 @@ def test_lone_words_are_normalised_together_and_a_sentence_alone(model, plain):
         [alone[round(100 * w.start) : round(100 * w.end)] for w in sentence.kept]
     )
     errors = [np.abs(np.concatenate(own) - known).mean() for own in (together, apart)]
-    assert errors[0] < 0.7 * errors[1], errors
+    assert errors[0] < 0.7 * errors[1]
+
+
+def test_neither_a_louder_word_nor_a_rejected_one_moves_the_other_words(model, plain, tmp_path):
+    words = [word for word in plain.utterances[0].reading.kept if len(word.phones) > 3]
+    for number, word in enumerate(words):
+        cut = spoken.SAMPLES[round(word.start * spoken.RATE) : round(word.end * spoken.RATE)]
+        cut = np.pad(cut / 10, spoken.RATE // 4)
+        takes = {"even/": cut, "louder/": cut * (10 if number else 1), "retake/": cut}
+        takes |= {} if number else {"retake/clipped": (300 * cut).clip(-1, 1)}
+        for name, samples in takes.items():
+            spoken.write(tmp_path / f"{name}{number}.wav", samples, text=word.word, subtype="FLOAT")
+    even, louder, retake = clairvoix.assess(tmp_path, model=model).speakers
+    assert retake.recordings - 1 == retake.accepted == even.accepted > 2
+    assert retake.balanced_accuracy == even.balanced_accuracy
+    assert louder.balanced_accuracy == pytest.approx(even.balanced_accuracy, abs=0.03)

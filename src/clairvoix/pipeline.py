@@ -79,6 +79,7 @@ def listen(results: Sequence[Result], signals: Sequence[Signals], model: Model) 
         model.language,
         [own.classifier_input for own in signals],
         [result.reading for result in results],
+        set(accepted_among(results)),
     )
 
 

@@ -1,6 +1,7 @@
 """One pass of the classifier over a sitting, boiled down to what the later stages need."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from clairvoix.classifier.measures import (
 )
 from clairvoix.classifier.network import Classifier
 from clairvoix.features.mel import FRAME_RATE
+from clairvoix.features.normalise import frame_power, speech_level
 from clairvoix.features.stream import UNLABELLED
 from clairvoix.lang.language import Language
 from clairvoix.reading.reading import Reading
@@ -62,6 +64,7 @@ class Listener:
         language: Language,
         features: Sequence[np.ndarray],
         readings: Sequence[Reading],
+        accepted: Container[int],
     ) -> None:
         self._classifier, self._language, self._readings = classifier, language, readings
         self._neurons = torch.tensor(neurons, dtype=torch.long)
@@ -70,7 +73,9 @@ class Listener:
         classes = [class_labels(phone_labels(reading, language), language) for reading in readings]
         ends = np.cumsum([len(own) for own in classes], dtype=int)
         sampled = np.split(_sample(np.concatenate([np.empty(0, int), *classes])), ends)[:-1]
-        inputs = features if classifier.embedding_size else _lengthened(features, readings)
+        inputs = (
+            features if classifier.embedding_size else _lengthened(features, readings, accepted)
+        )
         self.utterances = [
             self._listen(*parts) for parts in zip(inputs, readings, classes, sampled, strict=True)
         ]
@@ -126,16 +131,24 @@ class Listener:
         )
 
 
-def _lengthened(log_mels: Sequence[np.ndarray], readings: Sequence[Reading]) -> list[np.ndarray]:
+def _lengthened(
+    log_mels: Sequence[np.ndarray], readings: Sequence[Reading], accepted: Container[int]
+) -> list[np.ndarray]:
     """A lone word is followed by the sitting's others, which then share in its normalisation.
 
-    Normalised alone, a word would lose the very sound of its one or two vowels.
+    Normalised alone, a word would lose the very sound of its one or two vowels. Only accepted
+    words join it, and at its own level: one loud or faulty recording would spoil all the others.
     """
     short = [n for n, own in enumerate(readings) if 0 < own.speech_mask.sum() < _LONE_WORD_FRAMES]
+    levelled = {
+        n: log_mels[n].astype(np.float32) - np.log(speech_level(frame_power(log_mels[n])))
+        for n in short
+    }
     inputs = list(log_mels)
     for place, number in enumerate(short):
-        company = (short[place:] + short[:place])[:_COMPANY]
-        inputs[number] = np.concatenate([log_mels[other] for other in company])
+        others = (other for other in short[place + 1 :] + short[:place] if other in accepted)
+        company = [number, *itertools.islice(others, _COMPANY - 1)]
+        inputs[number] = np.concatenate([levelled[other] for other in company])
     return inputs
 
 
