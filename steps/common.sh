@@ -14,6 +14,7 @@ options=(nj cmd train_cmd ngpu)
 [[ -f ${1:-}/config.json ]] || fail "the argument must be a recipe's work folder; see --help"
 work_dir=$(cd "$1" && pwd)
 cd "$steps_root"
+export HF_HUB_OFFLINE=1
 
 # one_job STEP [ARGUMENT...]
 one_job() {

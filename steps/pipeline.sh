@@ -45,6 +45,12 @@ python -m clairvoix recipe start "$work_dir" --stage "$stage" ${corpora[@]+"${co
   ${init_model:+--init-model "$init_model" --train "$train"}
 if [[ -n $note ]]; then printf '%s\n' "$note" >"$work_dir/note.txt"; fi
 
+# Jobs fetch nothing, so an encoder is downloaded here.
+if grep -q '"encoder": {' "$work_dir/config.json"; then
+  launch utils/run.py "$work_dir/log/fetch-encoder.log" \
+    python -m clairvoix recipe step fetch-encoder "$work_dir"
+fi
+
 SECONDS=0
 one_job=(--cmd "$train_cmd" "$work_dir")
 many_jobs=(--nj "$nj" --cmd "$job_cmd" "$work_dir")

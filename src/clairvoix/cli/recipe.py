@@ -18,6 +18,7 @@ _STEPS = {
     "train-validator": ("validation", "train"),
     "judge-readings": ("validation", "judge_readings"),
     "count-verdicts": ("validation", "count_verdicts"),
+    "fetch-encoder": ("classification", "fetch_encoder"),
     "encode": ("classification", "encode"),
     "train-classifier": ("classification", "train"),
     "evaluate-classifier": ("classification", "evaluate"),

@@ -10,7 +10,7 @@ from torch import distributed
 
 from clairvoix import parts
 from clairvoix.checkpoint import Checkpoint, seeded
-from clairvoix.classifier.encoder import EncoderHead
+from clairvoix.classifier.encoder import Encoder, EncoderHead
 from clairvoix.classifier.measures import balanced_accuracy, count_confusions, phone_labels
 from clairvoix.classifier.network import Classifier
 from clairvoix.classifier.reference import FrameResponses, choose_reference, respond_to_frames
@@ -29,6 +29,11 @@ from clairvoix.recipe.work import Work
 _EPOCH_BYTES = 400e6  # Of features: 14 hours of log-mel frames.
 _LABELLED_SHARDS = 1000
 _SHARDS_AN_HOUR = 6
+
+
+def fetch_encoder(work: Work) -> None:
+    assert work.config.classifier.encoder is not None
+    Encoder(work.config.classifier.encoder)
 
 
 def encode(work: Work) -> None:
