@@ -9,11 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clairvoix.alignment.aligner import Aligner
+from clairvoix.alignment.aligner import Aligner, Alignment
 from clairvoix.alignment.engine import load_engine
 from clairvoix.alignment.engine_kaldi import KaldiEngine
 from clairvoix.alignment.grammar import make_grammar
-from clairvoix.alignment.graph import make_graph
+from clairvoix.alignment.graph import Label, make_graph
+from clairvoix.alignment.segments import Segment
 from clairvoix.alignment.topology import Columns
 from clairvoix.config import GrammarConfig, SearchConfig
 from clairvoix.lang.language import load_language
@@ -116,6 +117,17 @@ def test_a_substituted_word_is_kept_with_its_own_phones():
     assert (word.word, word.miscue, word.kept) == ("kick", "substitution", True)
     assert [phone.phone for phone in word.phones] == ["K", "IH", "K"]
     assert word.confidence < 0.05
+
+
+def test_a_word_that_is_misread_twice_is_still_misread():
+    said = [("word", 0, "OW"), ("substitution", 1, "AY")] * 2
+    segments = [
+        Segment(Label(*label, True), 10 * n, 10 * n + 10, 0.5, -1.0) for n, label in enumerate(said)
+    ]
+    alignment = Alignment(segments, np.ones(40, dtype=bool))
+    reading = make_reading(alignment, make_prompt("oh I", LEXICON), np.zeros((40, 40)))
+    assert [word.miscue for word in reading.kept] == ["repetition", "substitution"]
+    assert measure_reading(reading, LANGUAGE).words_correct == 1
 
 
 def test_the_last_the_best_or_every_attempt_counts():

@@ -165,8 +165,8 @@ def _mark_attempts(words: list[Word], keep: Keep) -> set[int]:
         candidates = [word for word in whole if word.miscue is None] or whole
         best = max(candidates, key=lambda word: word.confidence or 0.0)
         (best if keep == "best" else candidates[-1]).kept = True
-        for word in whole[1:]:
-            word.miscue = "repetition"
+        for word in whole[1:]:  # A word that is misread again must not pass for a correct one.
+            word.miscue = word.miscue or "repetition"
     return set(attempts)
 
 
