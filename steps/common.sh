@@ -7,9 +7,8 @@ steps_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 nj=1
 cmd=utils/run.py
-train_cmd=
 ngpu=1
-options=(nj cmd train_cmd ngpu)
+options=(nj cmd ngpu)
 . "$steps_root/utils/parse_options.sh"
 [[ -f ${1:-}/config.json ]] || fail "the argument must be a recipe's work folder; see --help"
 work_dir=$(cd "$1" && pwd)
@@ -18,7 +17,7 @@ export HF_HUB_OFFLINE=1
 
 # one_job STEP [ARGUMENT...]
 one_job() {
-  launch "${train_cmd:-$cmd}" "$work_dir/log/$1.log" \
+  launch "$cmd" "$work_dir/log/$1.log" \
     python -m clairvoix recipe step "$1" "$work_dir" "${@:2}"
 }
 
@@ -28,7 +27,7 @@ spread_job() {
     one_job "$1"
     return
   fi
-  launch "${train_cmd:-$cmd}" "$work_dir/log/$1.log" \
+  launch "$cmd" "$work_dir/log/$1.log" \
     python -m torch.distributed.run --standalone --nproc_per_node "$ngpu" \
     -m clairvoix recipe step "$1" "$work_dir"
 }

@@ -20,7 +20,7 @@ run_step() {
   if [[ $state == todo ]]; then
     "${@:2}"
     python -m clairvoix recipe finish "$work_dir" "$1"
-  else
+  elif [[ $1 == [0-9]* ]]; then
     echo "  Up to date."
   fi
 }
@@ -46,7 +46,7 @@ python -m clairvoix recipe start "$work_dir" --stage "$stage" ${corpora[@]+"${co
 if [[ -n $note ]]; then printf '%s\n' "$note" >"$work_dir/note.txt"; fi
 
 # Jobs fetch nothing, so an encoder is downloaded here.
-if grep -q '"encoder": {' "$work_dir/config.json"; then
+if has_encoder; then
   launch utils/run.py "$work_dir/log/fetch-encoder.log" \
     python -m clairvoix recipe step fetch-encoder "$work_dir"
 fi
@@ -70,8 +70,9 @@ run_stage 6 "decide which readings are fit to assess" steps/validate_readings.sh
 if [[ -n $alignments ]] && in_stages 7; then
   run_step imported steps/import_alignments.sh --cmd "$job_cmd" "$work_dir" "$alignments"
 fi
+if in_stages 7; then run_step encoded steps/encode.sh "${many_jobs[@]}"; fi
 run_stage 7 "train and evaluate the phoneme classifier" \
-  steps/train_classifier.sh --ngpu "$ngpu" --train-cmd "$train_cmd" "${many_jobs[@]}"
+  steps/train_classifier.sh --ngpu "$ngpu" "${one_job[@]}"
 run_stage 8 "find the neurons that detect phonetic features" steps/find_detectors.sh "${one_job[@]}"
 run_stage 9 "score each speaker's features" steps/score_features.sh "${many_jobs[@]}"
 run_stage 10 "learn to predict the ratings" steps/learn_ratings.sh "${many_jobs[@]}"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Stage 6: trains the validator, prints its weights, and writes verdicts to exp/validation.
 #
-# Usage: steps/validate_readings.sh [--train-cmd CMD] [--nj N] [--cmd CMD] WORK_DIR
+# Usage: steps/validate_readings.sh [--nj N] [--cmd CMD] WORK_DIR
 . "$(dirname "$0")/common.sh"
 
 one_job train-validator

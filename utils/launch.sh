@@ -34,3 +34,8 @@ refuse_shell_text() {
     fi
   done
 }
+
+# Whether the classifier of $work_dir has an encoder. Asking Python would cost a start at every run.
+has_encoder() {
+  grep -q '"encoder": {' "${work_dir:?}/config.json"
+}

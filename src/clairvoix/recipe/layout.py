@@ -43,6 +43,7 @@ TABLES, FIGURES = "tables", "figures"  # Each keeps its own list of what stage 1
 FOLDS = "exp/scoring/folds.json"
 MODEL = "exp/model"
 IMPORTED = "imported"  # The user's own alignments, which stand for stages 4 to 6.
+ENCODED = "encoded"  # The first part of stage 7, which outlasts a change of the training.
 
 
 @dataclass(frozen=True)
@@ -97,14 +98,11 @@ STAGES: dict[str, Stage] = {
         (*_shards("verdicts"), *_model(parts.VALIDATOR)),
     ),
     IMPORTED: Stage((), _PREPARED, _shards("imported"), resumes=False),
+    ENCODED: Stage(("classifier.encoder", "init"), _JUDGED, _shards("encoded")),
     "7": Stage(
         ("classifier", "seed", "init"),
-        _JUDGED,
-        (
-            *_shards("encoded"),
-            *_model(parts.CLASSIFIER),
-            *(CLASSIFIER_CHECKPOINT, EVALUATION, CONFUSIONS),
-        ),
+        (*_JUDGED, *_shards("encoded")),
+        (*_model(parts.CLASSIFIER), CLASSIFIER_CHECKPOINT, EVALUATION, CONFUSIONS),
     ),
     # The size of the reference set is a setting of the classifier, and leaves its weights alone.
     "8": Stage(("ncd", "classifier", "seed", "init"), _CLASSIFIED, (*_DETECTORS, *_NCD)),

@@ -1,6 +1,8 @@
 """Which stages are done, and whether what they were made from has changed since."""
 
 import fcntl
+import functools
+import operator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO
@@ -118,11 +120,12 @@ def _sources(work: Path, name: str, config: Config) -> dict[str, str]:
     stage, plain, digests = STAGES[name], asdict(config), Digests(work)
     sources = {"the version of clairvoix": __version__}
     for key in stage.settings:
-        named = [Path(plain[key])] if key in FILE_SETTINGS and plain[key] else []
+        value = functools.reduce(operator.getitem, key.split("."), plain)
+        named = [Path(str(value))] if key in FILE_SETTINGS and value else []
         if key == "init" and config.init:
             named = sorted(Path(config.init.model).iterdir())
         contents = [digest_file(path) for path in named if path.is_file()]
-        sources[f"the setting '{key}'"] = digest([plain[key], contents])
+        sources[f"the setting '{key}'"] = digest([value, contents])
     sources |= {read.format("*"): digests.of(existing(work, (read,))) for read in stage.reads}
     if name == "1":
         folders = progress.corpus_folders(work).values()
