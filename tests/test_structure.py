@@ -261,7 +261,8 @@ def speakers(tmp_path):
     samples = spoken.at_rate(16_000)
     versions = {"plain": samples, ODD_NAME: samples / 4, "short": warp_audio(samples, 0.08)}
     for name, own in (versions | {"silent": 0 * samples, "broken": samples}).items():
-        spoken.write(tmp_path / "in" / name / "1.wav", own, 16_000, spoken.TEXT)
+        # As floats, so that the quiet one differs in level alone. 16-bit rounding moves an edge.
+        spoken.write(tmp_path / "in" / name / "1.wav", own, 16_000, spoken.TEXT, subtype="FLOAT")
     (tmp_path / "in/broken/1.wav").write_text("no audio")
     return tmp_path / "in"
 
