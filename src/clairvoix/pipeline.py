@@ -15,7 +15,7 @@ from clairvoix.lang.prompt import Prompt
 from clairvoix.model import Model
 from clairvoix.reading.quality import Quality, measure_quality
 from clairvoix.reading.reading import make_reading
-from clairvoix.reading.result import Result
+from clairvoix.reading.result import Result, without_errors
 from clairvoix.reading.statistics import measure_reading
 from clairvoix.reading.validation import measure_match
 from clairvoix.scoring.diagnosis import diagnose
@@ -113,7 +113,7 @@ def describe_speaker(
     sitting: Sequence[Result], listener: Listener, chosen: Sequence[int], model: Model
 ) -> SpeakerResult:
     """`chosen` numbers the recordings that count, among those of the sitting that had no error."""
-    heard = [result for result in sitting if result.status != "error"]
+    heard = without_errors(sitting)
     counted, evidence = [heard[index] for index in chosen], listener.summarise(chosen)
     deviations = [
         (result.deviation, sum(len(entry.phones) for entry in result.reading.by_position))

@@ -1,5 +1,6 @@
 """Everything that is known about one input, from its alignment to its scores."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -41,3 +42,7 @@ class Result:
 
 def failed(utterance: Utterance, problem: object) -> Result:
     return Result(utterance, "error", [str(problem)])
+
+
+def without_errors(results: Iterable[Result]) -> list[Result]:
+    return [result for result in results if result.status != "error"]

@@ -10,10 +10,11 @@ from clairvoix import parts, pipeline
 from clairvoix.checkpoint import seeded
 from clairvoix.data.files import read_arrays, read_json, write_json, write_jsonl
 from clairvoix.networks import load_weights, save_weights
+from clairvoix.reading.result import without_errors
 from clairvoix.recipe import layout
 from clairvoix.recipe.listening import stored_examples
 from clairvoix.recipe.progress import tell
-from clairvoix.recipe.work import Work, sittings, without_errors
+from clairvoix.recipe.work import Work, sittings
 from clairvoix.recipe.wrong_words import stored_wrong_words
 from clairvoix.scoring.folds import assign_folds, ensemble_plan, member_plan
 from clairvoix.scoring.member import Example, Member

@@ -10,10 +10,10 @@ from clairvoix.data.ratings import CONTROL
 from clairvoix.interpret.anps import Anps
 from clairvoix.interpret.healthy import MIN_CONTROLS, healthy_ranges
 from clairvoix.reading.prosody import measure_prosody
-from clairvoix.reading.result import Result
+from clairvoix.reading.result import Result, without_errors
 from clairvoix.recipe.inheritance import inherit
 from clairvoix.recipe.progress import tell
-from clairvoix.recipe.work import Work, sittings, without_errors
+from clairvoix.recipe.work import Work, sittings
 from clairvoix.records import build
 from clairvoix.scoring.gop import PhoneFacts
 from clairvoix.scoring.member import Example

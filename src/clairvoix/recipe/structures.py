@@ -2,8 +2,9 @@
 
 from clairvoix import parts, pipeline
 from clairvoix.data.files import write_arrays, write_jsonl
+from clairvoix.reading.result import without_errors
 from clairvoix.recipe.inheritance import inherit
-from clairvoix.recipe.work import Work, sittings, without_errors
+from clairvoix.recipe.work import Work, sittings
 from clairvoix.structure.events import Statistics, add_statistics
 from clairvoix.structure.proficiency import make_reference
 

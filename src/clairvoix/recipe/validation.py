@@ -12,10 +12,11 @@ from clairvoix.data.ratings import Rating
 from clairvoix.features.mel import FRAME_RATE
 from clairvoix.reading.faults import FAULTS, FIT, Measures, fit_svms, make_faults
 from clairvoix.reading.reading import make_reading
+from clairvoix.reading.result import without_errors
 from clairvoix.reading.validation import Svm, judge, measure_match
 from clairvoix.recipe.inheritance import inherit
 from clairvoix.recipe.progress import tell
-from clairvoix.recipe.work import SETS, Work, without_errors
+from clairvoix.recipe.work import SETS, Work
 
 _MIN_VERDICTS = 10  # Of each kind, for the user's own to replace the made faults.
 _RATED_SHARE = 0.75

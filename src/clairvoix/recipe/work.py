@@ -154,7 +154,3 @@ class Work:
 
 def sittings(results: Iterable[Result]) -> list[list[Result]]:
     return list(by_sitting(results, lambda result: result.utterance).values())
-
-
-def without_errors(results: Iterable[Result]) -> list[Result]:
-    return [result for result in results if result.status != "error"]
